@@ -1,0 +1,109 @@
+package asm
+
+import "fmt"
+
+// Db emits bytes. Here a string is text, which is converted to code page 437,
+// and a []byte is emitted as it is.
+func (a *Assembler) Db(values ...Operand) {
+	it := a.data("db", byteWidth)
+	for _, v := range values {
+		switch v := v.(type) {
+		case string:
+			for _, r := range v {
+				a.addDatum(it, r)
+			}
+		case []byte:
+			for _, b := range v {
+				a.addDatum(it, b)
+			}
+		default:
+			a.addDatum(it, v)
+		}
+	}
+}
+
+// Dw emits words. A string is the address of a label.
+func (a *Assembler) Dw(values ...Operand) {
+	it := a.data("dw", wordWidth)
+	for _, v := range values {
+		a.addDatum(it, v)
+	}
+}
+
+// Fill emits count copies of a byte.
+func (a *Assembler) Fill(count int, value Operand) {
+	it := a.data("times", byteWidth)
+	a.addDatum(it, value)
+	a.setCount(it, count, 0)
+}
+
+// Align emits NOP bytes until the address is a multiple of a power of two.
+func (a *Assembler) Align(boundary int) {
+	it := a.add(alignItem)
+	it.mnemonic = "align"
+	it.encode = func(e *encoder) {
+		for range it.padding() {
+			e.emit(0x90)
+		}
+	}
+	if a.setCount(it, boundary, 1); boundary&(boundary-1) != 0 {
+		a.fail(it, fmt.Errorf("%d is not a power of two", boundary))
+	}
+}
+
+func (it *item) padding() int { return -it.address & (it.count - 1) }
+
+// ByteVar declares a byte variable. Variables are global, lie after the end of
+// the file, and hold junk until the program writes them.
+func (a *Assembler) ByteVar(name string) Memory { return a.variable(name, byteWidth, 1) }
+
+// WordVar declares a word variable; see [Assembler.ByteVar].
+func (a *Assembler) WordVar(name string) Memory { return a.variable(name, wordWidth, 1) }
+
+// ByteArray declares count bytes; see [Assembler.ByteVar].
+func (a *Assembler) ByteArray(name string, count int) Memory {
+	return a.variable(name, byteWidth, count)
+}
+
+// WordArray declares count words; see [Assembler.ByteVar].
+func (a *Assembler) WordArray(name string, count int) Memory {
+	return a.variable(name, wordWidth, count)
+}
+
+func (a *Assembler) variable(name string, w width, count int) Memory {
+	it := a.newItem(variableItem)
+	a.define(it, name, "")
+	a.setCount(it, count, 1)
+	it.count *= int(w)
+	a.variables = append(a.variables, it)
+	return Memory{w, []Operand{name}}
+}
+
+func (a *Assembler) data(directive string, w width) *item {
+	it := a.add(dataItem)
+	it.mnemonic, it.count = directive, 1
+	it.encode = func(e *encoder) {
+		for range it.count {
+			for i := range it.operands {
+				e.immediate(&it.operands[i], w)
+			}
+		}
+	}
+	return it
+}
+
+func (a *Assembler) addDatum(it *item, datum Operand) {
+	v, err := toValue(datum)
+	if err != nil {
+		a.fail(it, err)
+	}
+	it.operands = append(it.operands, operand{kind: immediateOperand, value: expression{Value: v}})
+}
+
+func (a *Assembler) setCount(it *item, count, least int) {
+	if count < least || count > MaxSize {
+		a.fail(it, fmt.Errorf("count %d is out of range: from %d up to the %d bytes of a .COM", count, least, MaxSize))
+		return
+	}
+	it.count = count
+}

@@ -1,0 +1,132 @@
+package disasm
+
+import (
+	"bytes"
+	"encoding/binary"
+
+	"golang.org/x/arch/x86/x86asm"
+)
+
+// origin is the offset at which DOS loads a .COM.
+const origin = 0x100
+
+// analysis tells a file's code from its data.
+type analysis struct {
+	file    []byte
+	code    map[int]*instruction // by address
+	claimed []bool               // by position in the file: part of an instruction
+}
+
+func analyse(file []byte, symbols *Map) *analysis {
+	an := &analysis{file: file, code: map[int]*instruction{}, claimed: make([]bool, min(len(file), 0x10000-origin))}
+	if symbols != nil && len(symbols.Lines) > 0 {
+		an.takeFromMap(symbols)
+	} else {
+		an.follow(entryPoint(file))
+		an.guessUnreached()
+	}
+	return an
+}
+
+func entryPoint(file []byte) int {
+	const headerSize, initialIP, initialCS = 8, 20, 22 // offsets in an MZ header
+	if len(file) < 28 || !bytes.HasPrefix(file, []byte("MZ")) {
+		return origin
+	}
+	word := func(at int) int { return int(binary.LittleEndian.Uint16(file[at:])) }
+	return origin + 16*(word(headerSize)+int(int16(word(initialCS)))) + word(initialIP)
+}
+
+// decodeFree decodes at an address if that overlaps no earlier instruction.
+func (an *analysis) decodeFree(address int) *instruction {
+	start := address - origin
+	if start < 0 {
+		return nil
+	}
+	end := start
+	for end < len(an.claimed) && end < start+longestInstruction && !an.claimed[end] {
+		end++
+	}
+	if end == start {
+		return nil
+	}
+	if in := decode(an.file[start:end], address); len(in.body) > 0 {
+		return in
+	}
+	return nil
+}
+
+func (an *analysis) claim(in *instruction) {
+	an.code[in.address] = in
+	for i := range in.bytes {
+		an.claimed[in.address-origin+i] = true
+	}
+}
+
+func (an *analysis) takeFromMap(symbols *Map) {
+	for _, line := range symbols.Lines {
+		for at := line.Address; line.Kind == Code && at < line.Address+line.Size; {
+			in := an.decodeFree(at)
+			if in == nil {
+				break
+			}
+			an.claim(in)
+			at = in.end()
+		}
+	}
+}
+
+// follow claims whatever direct jumps and calls can reach from an address.
+func (an *analysis) follow(entry int) {
+	for pending := []int{entry}; len(pending) > 0; pending = pending[1:] {
+		exits := false // AH holds DOS's terminate function
+		for in := an.decodeFree(pending[0]); in != nil; in = an.decodeFree(in.end()) {
+			an.claim(in)
+			if target, ok := in.target(); ok {
+				pending = append(pending, target)
+			}
+			if in.endsFlow() || exits && in.Op == x86asm.INT && in.Args[0] == x86asm.Imm(0x21) {
+				break
+			}
+			switch in.Args[0] {
+			case x86asm.AH, x86asm.AX:
+				exits = in.Op == x86asm.MOV && in.body[0]&0xF0 == 0xB0 && in.body[len(in.body)-1] == 0x4C
+			}
+		}
+	}
+}
+
+// guessUnreached finds the code that only indirect jumps and interrupts reach:
+// it starts where other code stops, and looks like a routine.
+func (an *analysis) guessUnreached() {
+	for i := 1; i < len(an.claimed); i++ {
+		if an.claimed[i-1] && !an.claimed[i] && an.looksLikeRoutine(origin+i) {
+			an.follow(origin + i)
+		}
+	}
+}
+
+func (an *analysis) looksLikeRoutine(address int) bool {
+	if textLength(an.file[address-origin:]) >= 8 {
+		return false
+	}
+	for in := an.decodeFree(address); in != nil && in.canonical(); in = an.decodeFree(in.end()) {
+		if in.endsFlow() || in.Op == x86asm.INT {
+			return true
+		}
+		if bytes.Equal(in.bytes, []byte{0, 0}) {
+			break
+		}
+	}
+	return false
+}
+
+// textLength counts the leading bytes that can stand between double quotes.
+func textLength(data []byte) int {
+	for i, b := range data {
+		if b < ' ' || b > '~' || b == '"' {
+			return i
+		}
+	}
+	return len(data)
+}

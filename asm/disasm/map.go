@@ -1,0 +1,160 @@
+package disasm
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"regexp"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+)
+
+// Kind says what a part of a program is.
+type Kind string
+
+// The kinds of a [Region]. Maps from other tools leave the kind unknown.
+const (
+	Unknown  Kind = ""
+	Code     Kind = "code"
+	Data     Kind = "data"
+	Padding  Kind = "pad"
+	Variable Kind = "var"
+)
+
+// Region is a symbol, or the bytes that one line of Go emitted.
+type Region struct {
+	// Address counts from the segment at which the program starts: the PSP of
+	// a .COM, the load segment of an .EXE.
+	Address int
+	Size    int
+	Kind    Kind
+	Name    string // the symbol, or the Go file and line
+}
+
+// Map is the content of a .MAP file. A nil *Map knows nothing.
+type Map struct {
+	Symbols []Region // by address
+	Lines   []Region // by address
+
+	imageSize int // negative if the map does not say
+	imageCRC  uint32
+}
+
+const mapHeader = "com86 map "
+
+var (
+	nasmSymbol   = regexp.MustCompile(`^\s*[0-9A-F]+\s+([0-9A-F]{1,5})\s+([A-Za-z_.?$@][\w.?$@#~]*)\s*$`)
+	linkerSymbol = regexp.MustCompile(`^\s*([0-9A-F]{4}):([0-9A-F]{4})\s+(?:idle\s+)?([A-Za-z_?$@][\w.?$@]*)\s*$`)
+)
+
+// ParseMap reads a map written by com86, by NASM's [map symbols] directive, or
+// by a DOS linker such as LINK or TLINK.
+func ParseMap(text string) (*Map, error) {
+	m := &Map{imageSize: -1}
+	lines := strings.Split(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r", ""), "\n")
+	if version, ours := strings.CutPrefix(lines[0], mapHeader); ours {
+		if strings.TrimSpace(version) != "1" {
+			return nil, fmt.Errorf("line 1: map format %q needs a newer com86", version)
+		}
+		for i, line := range lines[1:] {
+			if err := m.parseLine(strings.Fields(line)); err != nil {
+				return nil, fmt.Errorf("line %d: %w", i+2, err)
+			}
+		}
+	} else {
+		for _, line := range lines {
+			m.parseForeignLine(line)
+		}
+		if len(m.Symbols) == 0 {
+			return nil, errors.New("no symbols: not a map from com86, NASM or a DOS linker")
+		}
+	}
+	byAddress := func(a, b Region) int { return a.Address - b.Address }
+	slices.SortStableFunc(m.Symbols, byAddress)
+	slices.SortStableFunc(m.Lines, byAddress)
+	return m, nil
+}
+
+func (m *Map) parseLine(fields []string) error {
+	switch {
+	case len(fields) == 0 || strings.HasPrefix(fields[0], ";"):
+		return nil
+	case fields[0] == "image" && len(fields) == 3:
+		size, sizeErr := strconv.ParseUint(fields[1], 10, 20)
+		crc, crcErr := strconv.ParseUint(fields[2], 16, 32)
+		m.imageSize, m.imageCRC = int(size), uint32(crc)
+		return errors.Join(sizeErr, crcErr)
+	case (fields[0] == "symbol" || fields[0] == "line") && len(fields) >= 5:
+		address, addressErr := strconv.ParseUint(fields[1], 16, 20)
+		size, sizeErr := strconv.ParseUint(fields[2], 10, 17)
+		r := Region{int(address), int(size), Kind(fields[3]), strings.Join(fields[4:], " ")}
+		if !slices.Contains([]Kind{Code, Data, Padding, Variable}, r.Kind) {
+			return fmt.Errorf("unknown kind %q", r.Kind)
+		}
+		if strings.ContainsFunc(r.Name, func(c rune) bool { return !strconv.IsPrint(c) }) {
+			return fmt.Errorf("control character in %q", r.Name)
+		}
+		if fields[0] == "symbol" {
+			m.Symbols = append(m.Symbols, r)
+		} else {
+			m.Lines = append(m.Lines, r)
+		}
+		return errors.Join(addressErr, sizeErr)
+	}
+	return fmt.Errorf("cannot read a record that starts with %q", fields[0])
+}
+
+func (m *Map) parseForeignLine(line string) {
+	hex := func(digits string) int {
+		n, _ := strconv.ParseUint(digits, 16, 32) // the patterns admit only hex digits
+		return int(n)
+	}
+	if match := nasmSymbol.FindStringSubmatch(line); match != nil {
+		m.Symbols = append(m.Symbols, Region{Address: hex(match[1]), Name: match[2]})
+	} else if match := linkerSymbol.FindStringSubmatch(line); match != nil {
+		m.Symbols = append(m.Symbols, Region{Address: hex(match[1])*16 + hex(match[2]), Name: match[3]})
+	}
+}
+
+// Describes reports whether the map was made for this very file, as far as it says.
+func (m *Map) Describes(image []byte) bool {
+	return m.imageSize < 0 || m.imageSize == len(image) && m.imageCRC == crc32.ChecksumIEEE(image)
+}
+
+// Label names an address by the nearest symbol at or before it, as "name" or
+// "name+3". It is empty if there is none.
+func (m *Map) Label(address int) string {
+	if m == nil {
+		return ""
+	}
+	symbol, ok := lastAtOrBefore(m.Symbols, address)
+	switch offset := address - symbol.Address; {
+	case !ok || symbol.Kind != Unknown && offset > 0 && offset >= symbol.Size:
+		return ""
+	case offset == 0:
+		return symbol.Name
+	default:
+		return fmt.Sprintf("%s+%d", symbol.Name, offset)
+	}
+}
+
+// Line finds the line of Go that emitted the byte at an address.
+func (m *Map) Line(address int) (line Region, found bool) {
+	if m == nil {
+		return Region{}, false
+	}
+	if line, ok := lastAtOrBefore(m.Lines, address); ok && address < line.Address+line.Size {
+		return line, true
+	}
+	return Region{}, false
+}
+
+func lastAtOrBefore(regions []Region, address int) (Region, bool) {
+	i := sort.Search(len(regions), func(i int) bool { return regions[i].Address > address })
+	if i == 0 {
+		return Region{}, false
+	}
+	return regions[i-1], true
+}
