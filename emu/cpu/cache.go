@@ -1,0 +1,165 @@
+package cpu
+
+// cache holds decoded instructions. Consecutive instructions take consecutive
+// ops, so that running straight on is an increment, and a relative branch holds
+// the number of its target's op.
+type cache struct {
+	used    uint16
+	ops     [1 << 16]op // any uint16 is a valid index
+	details [1 << 16]detail
+	opAt    [memorySize]uint16 // by linear address
+}
+
+const (
+	fetchOp       = 0 // of kind fetchNeeded, and so what a missed look-up yields
+	scratchOp     = 1 // this op and the next hold an instruction that cannot be kept
+	firstCachedOp = 3
+
+	longestCached = 15 // bytes
+	longestTrace  = 64 // instructions decoded at a time
+)
+
+// enter sets IP and returns the op that is decoded for it, or fetchOp.
+func (c *CPU) enter(ip uint16) uint16 {
+	c.IP = ip
+	pc := c.opAt[(c.get16(CS)<<4+uint32(ip))&addressMask]
+	if c.ops[pc].ip != ip { // the same bytes, decoded under another CS
+		return fetchOp
+	}
+	return pc
+}
+
+// fetch returns an op that is ready to execute the instruction at CS:IP.
+func (c *CPU) fetch() uint16 {
+	if pc := c.enter(c.IP); c.ops[pc].kind > lookUp {
+		return pc
+	}
+	return c.prepare()
+}
+
+func (c *CPU) prepare() uint16 {
+	if int(c.used) > len(c.ops)-4*longestTrace {
+		c.flush()
+	}
+	pc := c.enter(c.IP)
+	if c.ops[pc].kind == stale && !c.decodeAgain(pc) {
+		pc = fetchOp
+	}
+	if pc == fetchOp {
+		pc = c.decodeTrace(c.IP)
+	}
+	if c.ops[pc].kind == lookUp {
+		c.used--
+		pc = c.decodeToScratch()
+	}
+	if o := &c.ops[pc]; o.kind == unlinked {
+		ip := c.IP
+		if o.target = c.enter(o.immediate); o.target == fetchOp {
+			o.target = c.decodeTrace(o.immediate)
+		}
+		o.kind, c.IP = c.details[pc].kind, ip
+	}
+	return pc
+}
+
+// decodeTrace decodes from an offset until control leaves or meets decoded
+// code. It yields a lone lookUp if the first instruction cannot be kept.
+func (c *CPU) decodeTrace(ip uint16) (first uint16) {
+	first = c.used
+	for {
+		pc := c.used
+		c.used++
+		address := c.in(CS, ip).low()
+		other := c.opAt[address]
+		if pc != first && other != fetchOp || pc-first == longestTrace || !c.keepable(ip, c.decode(ip, pc)) {
+			c.ops[pc], c.details[pc] = op{kind: lookUp, ip: ip}, detail{cs: c.Reg(CS)}
+			return first
+		}
+		if other != fetchOp {
+			c.ops[other].kind = lookUp // writes will no longer find it
+		}
+		c.opAt[address] = pc
+		c.watch(address, &c.ops[pc])
+		if !c.details[pc].kind.runsOn() {
+			return first
+		}
+		ip = c.ops[pc].next
+	}
+}
+
+// runsOn reports whether the op after one of this kind may be executed next.
+func (k kind) runsOn() bool { return k < jmp || k > ret && k < firstRare }
+
+// keepable reports whether a write to an instruction's bytes could find it:
+// that is, unless it wraps around or has a long run of prefixes.
+func (c *CPU) keepable(ip uint16, length int) bool {
+	return length <= longestCached && int(ip)+length <= 1<<16 && int(c.in(CS, ip).low())+length <= memorySize
+}
+
+func (c *CPU) decodeToScratch() uint16 {
+	c.extraSteps += uint64(c.decode(c.IP, scratchOp) / longestCached) // endless prefixes are not free
+	c.ops[scratchOp+1] = op{kind: lookUp, ip: c.ops[scratchOp].next}
+	if o := &c.ops[scratchOp]; o.kind == unlinked && c.details[scratchOp].kind == jmp {
+		c.ops[scratchOp+1].ip = o.immediate
+		o.kind, o.target = jmp, scratchOp+1
+	}
+	return scratchOp
+}
+
+// decodeAgain renews a stale op in place. If the new instruction does not fit
+// there, it retires the op and reports false.
+func (c *CPU) decodeAgain(pc uint16) bool {
+	o, address := &c.ops[pc], c.in(CS, c.IP).low()
+	keepable := c.keepable(c.IP, c.decode(c.IP, pc))
+	followed := pc+1 < c.used && c.ops[pc+1].ip == o.next && c.details[pc+1].cs == c.Reg(CS)
+	if keepable && (followed || !c.details[pc].kind.runsOn()) {
+		c.watch(address, o)
+		return true
+	}
+	o.kind, c.opAt[address] = lookUp, fetchOp
+	return false
+}
+
+// watch tags an instruction's bytes, so that a write to one is noticed.
+func (c *CPU) watch(address uint32, o *op) {
+	for i := range uint32(o.next - o.ip) {
+		t := &c.tags[address+i]
+		*t = max(*t, *t&dirty|tag(i+1)<<codeShift)
+		c.hasCode[(address+i)/pageSize] = true
+	}
+}
+
+// codeChanged brings every op that covers a written byte up to date.
+func (c *CPU) codeChanged(address uint32) {
+	stillCode := false
+	for back := range uint32(c.tags[address] >> codeShift) {
+		pc := c.opAt[address-back]
+		o, d := &c.ops[pc], &c.details[pc]
+		switch {
+		case o.kind <= stale || back >= uint32(o.next-o.ip):
+		case back >= uint32(d.operandsAt):
+			// Patching a number is the usual kind of self-modification, and is cheap.
+			r := reader{c: c, at: place{address - back, uint16(d.operandsAt)}}
+			if d.displacement != absent {
+				o.displacement = r.number(d.displacement)
+			}
+			if d.immediate != absent {
+				o.immediate = r.number(d.immediate)
+			}
+			stillCode = true
+		default:
+			o.kind = stale
+		}
+	}
+	if !stillCode {
+		c.tags[address] &= dirty
+	}
+}
+
+// flush forgets every op. Tags that are left behind clear themselves.
+func (c *CPU) flush() {
+	for pc := uint16(firstCachedOp); pc < c.used; pc++ {
+		c.opAt[Address{c.details[pc].cs, c.ops[pc].ip}.Linear()] = fetchOp
+	}
+	c.used, c.trailStart = firstCachedOp, c.instructions
+}

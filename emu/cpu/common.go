@@ -1,0 +1,487 @@
+package cpu
+
+import "encoding/binary"
+
+// pause is why runCommon returned.
+type pause uint8
+
+const (
+	reachedLimit pause = iota
+	wroteByte          // the byte at c.written must be touched
+	wroteWord          // both bytes at c.written must be touched
+	unprepared         // the op must be decoded or linked first
+	uncommon           // the op is one for runRare
+)
+
+// runCommon executes ops from pc until the count of instructions reaches the
+// limit or something needs attention, and returns the op that is next.
+//
+// It is one flat switch that calls nothing: every helper is inlined, and what
+// cannot be is left to the caller. A single real call would make the compiler
+// keep pc and count in memory for every op. TestCommonLoopCallsNothing sees to it.
+func (c *CPU) runCommon(pc uint16, limit uint64) (uint16, pause) {
+	for count := c.instructions; count < limit; {
+		var (
+			at    place
+			value uint32
+			fits  bool
+		)
+		o := &c.ops[pc]
+		c.trail[uint8(count)] = pc
+		pc++
+		count++
+
+		switch o.kind {
+		case addReg8:
+			c.set8(o.dst, c.add(c.get8(o.dst), c.source8(o), 0, 8))
+		case addReg16:
+			c.set16(o.dst, c.add(c.get16(o.dst), c.source16(o), 0, 16))
+		case addLoad8:
+			c.set8(o.dst, c.add(c.get8(o.dst), c.load8(c.operand(o)), 0, 8))
+		case addLoad16:
+			c.set16(o.dst, c.add(c.get16(o.dst), c.load16(c.operand(o)), 0, 16))
+		case addStore8:
+			at = c.operand(o)
+			value = c.add(c.load8(at), c.source8(o), 0, 8)
+			goto store8
+		case addStore16:
+			at = c.operand(o)
+			value = c.add(c.load16(at), c.source16(o), 0, 16)
+			goto store16
+
+		case orReg8:
+			c.set8(o.dst, c.logic(c.get8(o.dst)|c.source8(o), 8))
+		case orReg16:
+			c.set16(o.dst, c.logic(c.get16(o.dst)|c.source16(o), 16))
+		case orLoad8:
+			c.set8(o.dst, c.logic(c.get8(o.dst)|c.load8(c.operand(o)), 8))
+		case orLoad16:
+			c.set16(o.dst, c.logic(c.get16(o.dst)|c.load16(c.operand(o)), 16))
+		case orStore8:
+			at = c.operand(o)
+			value = c.logic(c.load8(at)|c.source8(o), 8)
+			goto store8
+		case orStore16:
+			at = c.operand(o)
+			value = c.logic(c.load16(at)|c.source16(o), 16)
+			goto store16
+
+		case adcReg8:
+			c.set8(o.dst, c.add(c.get8(o.dst), c.source8(o), c.carry, 8))
+		case adcReg16:
+			c.set16(o.dst, c.add(c.get16(o.dst), c.source16(o), c.carry, 16))
+		case adcLoad8:
+			c.set8(o.dst, c.add(c.get8(o.dst), c.load8(c.operand(o)), c.carry, 8))
+		case adcLoad16:
+			c.set16(o.dst, c.add(c.get16(o.dst), c.load16(c.operand(o)), c.carry, 16))
+		case adcStore8:
+			at = c.operand(o)
+			value = c.add(c.load8(at), c.source8(o), c.carry, 8)
+			goto store8
+		case adcStore16:
+			at = c.operand(o)
+			value = c.add(c.load16(at), c.source16(o), c.carry, 16)
+			goto store16
+
+		case sbbReg8:
+			c.set8(o.dst, c.sub(c.get8(o.dst), c.source8(o), c.carry, 8))
+		case sbbReg16:
+			c.set16(o.dst, c.sub(c.get16(o.dst), c.source16(o), c.carry, 16))
+		case sbbLoad8:
+			c.set8(o.dst, c.sub(c.get8(o.dst), c.load8(c.operand(o)), c.carry, 8))
+		case sbbLoad16:
+			c.set16(o.dst, c.sub(c.get16(o.dst), c.load16(c.operand(o)), c.carry, 16))
+		case sbbStore8:
+			at = c.operand(o)
+			value = c.sub(c.load8(at), c.source8(o), c.carry, 8)
+			goto store8
+		case sbbStore16:
+			at = c.operand(o)
+			value = c.sub(c.load16(at), c.source16(o), c.carry, 16)
+			goto store16
+
+		case andReg8:
+			c.set8(o.dst, c.logic(c.get8(o.dst)&c.source8(o), 8))
+		case andReg16:
+			c.set16(o.dst, c.logic(c.get16(o.dst)&c.source16(o), 16))
+		case andLoad8:
+			c.set8(o.dst, c.logic(c.get8(o.dst)&c.load8(c.operand(o)), 8))
+		case andLoad16:
+			c.set16(o.dst, c.logic(c.get16(o.dst)&c.load16(c.operand(o)), 16))
+		case andStore8:
+			at = c.operand(o)
+			value = c.logic(c.load8(at)&c.source8(o), 8)
+			goto store8
+		case andStore16:
+			at = c.operand(o)
+			value = c.logic(c.load16(at)&c.source16(o), 16)
+			goto store16
+
+		case subReg8:
+			c.set8(o.dst, c.sub(c.get8(o.dst), c.source8(o), 0, 8))
+		case subReg16:
+			c.set16(o.dst, c.sub(c.get16(o.dst), c.source16(o), 0, 16))
+		case subLoad8:
+			c.set8(o.dst, c.sub(c.get8(o.dst), c.load8(c.operand(o)), 0, 8))
+		case subLoad16:
+			c.set16(o.dst, c.sub(c.get16(o.dst), c.load16(c.operand(o)), 0, 16))
+		case subStore8:
+			at = c.operand(o)
+			value = c.sub(c.load8(at), c.source8(o), 0, 8)
+			goto store8
+		case subStore16:
+			at = c.operand(o)
+			value = c.sub(c.load16(at), c.source16(o), 0, 16)
+			goto store16
+
+		case xorReg8:
+			c.set8(o.dst, c.logic(c.get8(o.dst)^c.source8(o), 8))
+		case xorReg16:
+			c.set16(o.dst, c.logic(c.get16(o.dst)^c.source16(o), 16))
+		case xorLoad8:
+			c.set8(o.dst, c.logic(c.get8(o.dst)^c.load8(c.operand(o)), 8))
+		case xorLoad16:
+			c.set16(o.dst, c.logic(c.get16(o.dst)^c.load16(c.operand(o)), 16))
+		case xorStore8:
+			at = c.operand(o)
+			value = c.logic(c.load8(at)^c.source8(o), 8)
+			goto store8
+		case xorStore16:
+			at = c.operand(o)
+			value = c.logic(c.load16(at)^c.source16(o), 16)
+			goto store16
+
+		case cmpReg8:
+			c.sub(c.get8(o.dst), c.source8(o), 0, 8)
+		case cmpReg16:
+			c.sub(c.get16(o.dst), c.source16(o), 0, 16)
+		case cmpLoad8:
+			c.sub(c.get8(o.dst), c.load8(c.operand(o)), 0, 8)
+		case cmpLoad16:
+			c.sub(c.get16(o.dst), c.load16(c.operand(o)), 0, 16)
+		case cmpStore8:
+			c.sub(c.load8(c.operand(o)), c.source8(o), 0, 8)
+		case cmpStore16:
+			c.sub(c.load16(c.operand(o)), c.source16(o), 0, 16)
+
+		case testReg8:
+			c.logic(c.get8(o.dst)&c.source8(o), 8)
+		case testReg16:
+			c.logic(c.get16(o.dst)&c.source16(o), 16)
+		case testLoad8:
+			c.logic(c.get8(o.dst)&c.load8(c.operand(o)), 8)
+		case testLoad16:
+			c.logic(c.get16(o.dst)&c.load16(c.operand(o)), 16)
+		case testStore8:
+			c.logic(c.load8(c.operand(o))&c.source8(o), 8)
+		case testStore16:
+			c.logic(c.load16(c.operand(o))&c.source16(o), 16)
+
+		case movReg8:
+			c.set8(o.dst, c.source8(o))
+		case movReg16:
+			c.set16(o.dst, c.source16(o))
+		case movLoad8:
+			c.set8(o.dst, c.load8(c.operand(o)))
+		case movLoad16:
+			c.set16(o.dst, c.load16(c.operand(o)))
+		case movStore8:
+			at, value = c.operand(o), c.source8(o)
+			goto store8
+		case movStore16:
+			at, value = c.operand(o), c.source16(o)
+			goto store16
+
+		case incReg8:
+			c.set8(o.dst, c.count(c.get8(o.dst), 1, 8))
+		case incReg16:
+			c.set16(o.dst, c.count(c.get16(o.dst), 1, 16))
+		case incStore8:
+			at = c.operand(o)
+			value = c.count(c.load8(at), 1, 8)
+			goto store8
+		case incStore16:
+			at = c.operand(o)
+			value = c.count(c.load16(at), 1, 16)
+			goto store16
+		case decReg8:
+			c.set8(o.dst, c.count(c.get8(o.dst), minusOne, 8))
+		case decReg16:
+			c.set16(o.dst, c.count(c.get16(o.dst), minusOne, 16))
+		case decStore8:
+			at = c.operand(o)
+			value = c.count(c.load8(at), minusOne, 8)
+			goto store8
+		case decStore16:
+			at = c.operand(o)
+			value = c.count(c.load16(at), minusOne, 16)
+			goto store16
+
+		case rol8:
+			c.set8(o.dst, c.rol(c.get8(o.dst), 1, 8))
+		case rol16:
+			c.set16(o.dst, c.rol(c.get16(o.dst), 1, 16))
+		case ror8:
+			c.set8(o.dst, c.ror(c.get8(o.dst), 1, 8))
+		case ror16:
+			c.set16(o.dst, c.ror(c.get16(o.dst), 1, 16))
+		case rcl8:
+			c.set8(o.dst, c.rcl(c.get8(o.dst), 1, 8))
+		case rcl16:
+			c.set16(o.dst, c.rcl(c.get16(o.dst), 1, 16))
+		case rcr8:
+			c.set8(o.dst, c.rcr(c.get8(o.dst), 1, 8))
+		case rcr16:
+			c.set16(o.dst, c.rcr(c.get16(o.dst), 1, 16))
+		case shl8:
+			c.set8(o.dst, c.shl(c.get8(o.dst), 1, 8))
+		case shl16:
+			c.set16(o.dst, c.shl(c.get16(o.dst), 1, 16))
+		case shr8:
+			c.set8(o.dst, c.shr(c.get8(o.dst), 1, 8))
+		case shr16:
+			c.set16(o.dst, c.shr(c.get16(o.dst), 1, 16))
+		case sar8:
+			c.set8(o.dst, c.sar(c.get8(o.dst), 1, 8))
+		case sar16:
+			c.set16(o.dst, c.sar(c.get16(o.dst), 1, 16))
+		case shlBy16:
+			if n := c.source8(o) & c.countMask; n != 0 {
+				c.set16(o.dst, c.shl(c.get16(o.dst), n, 16))
+			}
+		case shrBy16:
+			if n := c.source8(o) & c.countMask; n != 0 {
+				c.set16(o.dst, c.shr(c.get16(o.dst), n, 16))
+			}
+
+		case jo:
+			if c.overflow() {
+				pc = o.target
+			}
+		case jno:
+			if !c.overflow() {
+				pc = o.target
+			}
+		case jb:
+			if c.carry != 0 {
+				pc = o.target
+			}
+		case jae:
+			if c.carry == 0 {
+				pc = o.target
+			}
+		case je:
+			if c.isZero() {
+				pc = o.target
+			}
+		case jne:
+			if !c.isZero() {
+				pc = o.target
+			}
+		case jbe:
+			if c.carry != 0 || c.isZero() {
+				pc = o.target
+			}
+		case ja:
+			if c.carry == 0 && !c.isZero() {
+				pc = o.target
+			}
+		case js:
+			if c.sign() {
+				pc = o.target
+			}
+		case jns:
+			if !c.sign() {
+				pc = o.target
+			}
+		case jp:
+			if c.parity() {
+				pc = o.target
+			}
+		case jnp:
+			if !c.parity() {
+				pc = o.target
+			}
+		case jl:
+			if c.less() {
+				pc = o.target
+			}
+		case jge:
+			if !c.less() {
+				pc = o.target
+			}
+		case jle:
+			if c.less() || c.isZero() {
+				pc = o.target
+			}
+		case jg:
+			if !c.less() && !c.isZero() {
+				pc = o.target
+			}
+		case loopne:
+			if c.bump(CX, 0xFFFF) != 0 && !c.isZero() {
+				pc = o.target
+			}
+		case loope:
+			if c.bump(CX, 0xFFFF) != 0 && c.isZero() {
+				pc = o.target
+			}
+		case loop:
+			if c.bump(CX, 0xFFFF) != 0 {
+				pc = o.target
+			}
+		case jcxz:
+			if c.Reg(CX) == 0 {
+				pc = o.target
+			}
+
+		case jmp:
+			pc = o.target
+		case jmpReg:
+			pc = c.enter(c.Reg(o.dst))
+		case jmpLoad:
+			pc = c.enter(uint16(c.load16(c.operand(o))))
+		case call:
+			pc = o.target
+			at, value = c.pushed(), uint32(o.next)
+			goto store16
+		case callReg:
+			pc = c.enter(c.Reg(o.dst))
+			at, value = c.pushed(), uint32(o.next)
+			goto store16
+		case callLoad:
+			pc = c.enter(uint16(c.load16(c.operand(o))))
+			at, value = c.pushed(), uint32(o.next)
+			goto store16
+		case ret:
+			pc = c.enter(uint16(c.load16(c.popped(2 + o.immediate))))
+		case pushReg:
+			at = c.pushed() // first, because PUSH SP stores the new value
+			value = c.source16(o)
+			goto store16
+		case pushLoad:
+			value = c.load16(c.operand(o))
+			at = c.pushed()
+			goto store16
+		case popReg:
+			c.set16(o.dst, c.load16(c.popped(2)))
+
+		case lea:
+			c.SetReg(o.dst, c.operand(o).offset)
+		case loadPointer:
+			at = c.operand(o)
+			c.set16(o.dst, c.load16(at))
+			c.set16(o.src, c.load16(at.plus(2)))
+		case xchg8:
+			c.registers[o.dst], c.registers[o.src] = c.registers[o.src], c.registers[o.dst]
+		case xchg16:
+			value = c.get16(o.dst)
+			c.set16(o.dst, c.get16(o.src))
+			c.set16(o.src, value)
+		case xlat:
+			c.set8(AX, c.load8(c.operand(o).plus(uint16(c.Reg8(AL)))))
+		case cbw:
+			c.SetReg(AX, uint16(int8(c.Reg8(AL))))
+		case cwd:
+			c.SetReg(DX, uint16(int16(c.Reg(AX))>>15))
+		case not8:
+			c.set8(o.dst, ^c.get8(o.dst))
+		case not16:
+			c.set16(o.dst, ^c.get16(o.dst))
+		case neg8:
+			c.set8(o.dst, c.sub(0, c.get8(o.dst), 0, 8))
+		case neg16:
+			c.set16(o.dst, c.sub(0, c.get16(o.dst), 0, 16))
+		case mulReg8:
+			c.set16(AX, c.mul(c.get8(AX), c.get8(o.dst), 8))
+		case mulReg16:
+			c.setDXAX(c.mul(c.get16(AX), c.get16(o.dst), 16))
+		case mulLoad16:
+			c.setDXAX(c.mul(c.get16(AX), c.load16(c.operand(o)), 16))
+		case imulReg16:
+			c.setDXAX(c.imul(int32(int16(c.Reg(AX))), int32(int16(c.Reg(o.dst))), 16))
+		case divReg16:
+			value, fits = divide(c.dxax(), c.get16(o.dst), 16)
+			goto divided
+		case divLoad16:
+			value, fits = divide(c.dxax(), c.load16(c.operand(o)), 16)
+			goto divided
+
+		case lods8:
+			c.set8(AX, c.load8(c.advance(o.segment, SI, c.direction)))
+		case lods16:
+			c.set16(AX, c.load16(c.advance(o.segment, SI, 2*c.direction)))
+		case stos8:
+			at, value = c.advance(ES, DI, c.direction), c.get8(AX)
+			goto store8
+		case stos16:
+			at, value = c.advance(ES, DI, 2*c.direction), c.get16(AX)
+			goto store16
+
+		case setCarry:
+			c.carry = uint32(o.immediate)
+		case cmc:
+			c.carry ^= 1
+		case setDirection:
+			c.direction = o.immediate
+		case nop:
+
+		case lookUp:
+			pc = c.enter(o.ip)
+			count--
+		case fetchNeeded, stale, unlinked:
+			c.instructions = count - 1
+			return pc - 1, unprepared
+		default:
+			c.instructions = count - 1
+			return pc - 1, uncommon
+		}
+		continue
+
+	store8:
+		if c.put(at.low(), value) {
+			c.instructions, c.written = count, at
+			return pc, wroteByte
+		}
+		continue
+	store16:
+		if low, high := c.put(at.low(), value), c.put(at.high(), value>>8); low || high {
+			c.instructions, c.written = count, at
+			return pc, wroteWord
+		}
+		continue
+	divided:
+		if !fits {
+			c.instructions = count - 1
+			return pc - 1, uncommon // runRare raises the fault
+		}
+		c.setDXAX(value)
+	}
+	c.instructions = limit
+	return pc, reachedLimit
+}
+
+func (c *CPU) source8(o *op) uint32  { return uint32(c.registers[o.src] + byte(o.immediate)) }
+func (c *CPU) source16(o *op) uint32 { return uint32(c.Reg(o.src) + o.immediate) }
+
+func (c *CPU) operand(o *op) place {
+	return place{c.get16(o.segment) << 4, c.Reg(o.base) + c.Reg(o.index) + o.displacement}
+}
+
+// pushed makes room for a word on the stack.
+func (c *CPU) pushed() place { return place{c.get16(SS) << 4, c.bump(SP, 0xFFFE)} }
+
+// popped releases bytes from the stack and says where they were.
+func (c *CPU) popped(size uint16) place { return place{c.get16(SS) << 4, c.bump(SP, size) - size} }
+
+// advance returns where an index register points, and moves it on.
+func (c *CPU) advance(segment, index Reg16, by uint16) place {
+	return place{c.get16(segment) << 4, c.bump(index, by) - by}
+}
+
+func (c *CPU) dxax() uint32 { return c.get16(DX)<<16 | c.get16(AX) }
+
+func (c *CPU) setDXAX(value uint32) {
+	binary.LittleEndian.PutUint16(c.registers[AX:], uint16(value))
+	binary.LittleEndian.PutUint16(c.registers[DX:], uint16(value>>16))
+}

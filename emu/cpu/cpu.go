@@ -1,0 +1,197 @@
+// Package cpu models an Intel 8086 and its megabyte of memory, instruction by
+// instruction. It has no cycle timing and no prefetch queue.
+//
+// Instructions are decoded once into ops (decode.go) and kept (cache.go). One
+// loop runs the common ones (common.go) and hands the rest to rare.go. Both take
+// the meaning of an operation from alu.go.
+package cpu
+
+import "fmt"
+
+// Model selects what the opcodes mean that Intel left undefined in the 8086.
+type Model uint8
+
+const (
+	// Strict8086 refuses them with an [OpcodeError].
+	Strict8086 Model = iota
+	// Intel186 adds the 80186's instructions and refuses the rest.
+	Intel186
+	// Silicon8086 does what the chip does, aliases and all.
+	Silicon8086
+)
+
+// Ports is what IN and OUT talk to. An error ends [CPU.Run].
+type Ports interface {
+	In(port uint16) (byte, error)
+	Out(port uint16, value byte) error
+}
+
+// CPU is a processor with its memory. Make one with [New].
+type CPU struct {
+	// Ports may be nil: then every port reads FFh and ignores writes.
+	Ports Ports
+	// Observer may be nil, and then costs nothing.
+	Observer Observer
+	// Pointers come first, so that the collector skips the large arrays below.
+	snapshots snapshotter
+
+	// IP is the instruction pointer.
+	IP uint16
+	control
+	flags
+	registers registerFile
+	model     Model
+	countMask uint32 // the bits of a shift count that the model heeds
+
+	instructions uint64
+	extraSteps   uint64      // steps beyond one for each instruction
+	trail        [256]uint16 // the latest ops, indexed by the count of instructions
+	trailStart   uint64      // the count from which trail is valid
+	step         Step
+
+	memory
+	cache
+}
+
+// control is the state that no instruction can read.
+type control struct {
+	halted     bool
+	requested  bool // an interrupt waits to be taken
+	vector     byte
+	delayed    bool   // the last instruction holds interrupts off
+	repeatFrom uint16 // distance to the last prefix of an unfinished REP
+}
+
+// New returns a processor whose registers and memory are zero.
+func New(model Model) *CPU {
+	c := &CPU{model: model, countMask: 0xFF}
+	if model == Intel186 {
+		c.countMask = 0x1F
+	}
+	c.used = firstCachedOp
+	c.SetFlags(0)
+	return c
+}
+
+// Steps counts the work done so far: one for an instruction, or for each
+// iteration of a repeated one.
+func (c *CPU) Steps() uint64 { return c.instructions + c.extraSteps }
+
+// Halted reports whether the processor has executed HLT and not been woken.
+func (c *CPU) Halted() bool { return c.halted }
+
+// Wake ends a halt without an interrupt.
+func (c *CPU) Wake() { c.halted = false }
+
+// Request raises the interrupt line. The interrupt is taken as soon as the
+// flags and the last instruction allow.
+func (c *CPU) Request(vector byte) { c.requested, c.vector = true, vector }
+
+// Requested reports whether an interrupt still waits to be taken.
+func (c *CPU) Requested() bool { return c.requested }
+
+// Run executes until it has taken the given number of steps or is halted.
+// After an [OpcodeError], CS:IP is the instruction that was refused.
+func (c *CPU) Run(steps int) error {
+	end := c.Steps() + uint64(max(steps, 0))
+	for c.Steps() < end {
+		budget := end - c.Steps()
+		if c.requested && c.interruptsOn {
+			if c.delayed {
+				budget = 1
+			} else if err := c.takeInterrupt(c.vector); err != nil {
+				return err
+			}
+		}
+		if c.halted {
+			return nil
+		}
+		trapping := c.trap
+		if trapping {
+			budget = 1
+		}
+		var err error
+		if c.Observer == nil {
+			err = c.execute(c.fetch(), budget)
+		} else {
+			err = c.executeObserved(budget)
+		}
+		if err == nil && trapping && c.lastDetail().delay != delaysAll {
+			err = c.interruptFromOutside(vectorSingleStep)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// execute runs from an op, for at least one instruction. It returns when the
+// budget is spent or something has happened that Run must look at.
+func (c *CPU) execute(pc uint16, budget uint64) error {
+	end := c.Steps() + budget
+	c.repeatFrom = 0
+	for {
+		var why pause
+		pc, why = c.runCommon(pc, end-c.extraSteps)
+		if pc != fetchOp {
+			c.IP = c.ops[pc].ip
+		}
+		switch why {
+		case wroteWord:
+			c.touch(c.written.high())
+			fallthrough
+		case wroteByte:
+			c.touch(c.written.low())
+		case unprepared:
+			pc = c.fetch()
+		case uncommon:
+			c.trail[uint8(c.instructions)] = pc
+			c.instructions++
+			err := c.runRare(&c.ops[pc], &c.details[pc], end-c.Steps()+1)
+			if err != nil || c.halted || c.trap || c.requested || c.Steps() >= end {
+				c.delayed = c.details[pc].delay != noDelay
+				return err
+			}
+			pc = c.enter(c.IP)
+		}
+		if c.Steps() >= end {
+			c.delayed = c.lastDetail().delay != noDelay
+			return nil
+		}
+	}
+}
+
+func (c *CPU) lastDetail() *detail { return &c.details[c.trail[uint8(c.instructions-1)]] }
+
+// Address is a segment and an offset.
+type Address struct{ Segment, Offset uint16 }
+
+// Linear is the address in the megabyte, at whose end it wraps.
+func (a Address) Linear() uint32 { return (uint32(a.Segment)<<4 + uint32(a.Offset)) & addressMask }
+
+func (a Address) String() string { return fmt.Sprintf("%04X:%04X", a.Segment, a.Offset) }
+
+// Recent lists where the latest instructions were, oldest first: up to 256.
+func (c *CPU) Recent() []Address {
+	var recent []Address
+	for n := c.instructions - min(c.instructions-c.trailStart, uint64(len(c.trail))); n < c.instructions; n++ {
+		pc := c.trail[uint8(n)]
+		recent = append(recent, Address{c.details[pc].cs, c.ops[pc].ip})
+	}
+	return recent
+}
+
+// OpcodeError reports an instruction that the chosen [Model] lacks.
+type OpcodeError struct {
+	// Needs is the first chip that has it: "186", "286", "386" or "8087". It is
+	// empty if none has.
+	Needs string
+}
+
+func (e *OpcodeError) Error() string {
+	if e.Needs == "" {
+		return "undefined opcode"
+	}
+	return "instruction needs a " + e.Needs
+}

@@ -1,0 +1,4 @@
+package cpu
+
+// WithoutMemory returns the snapshot with all of its memory zero.
+func (s *Snapshot) WithoutMemory() *Snapshot { return &Snapshot{state: s.state} }

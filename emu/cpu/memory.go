@@ -1,0 +1,147 @@
+package cpu
+
+const (
+	memorySize  = 1 << 20
+	addressMask = memorySize - 1
+	pageSize    = 256
+	pageCount   = memorySize / pageSize
+)
+
+// memory is the megabyte, with a tag on each byte that says whether a write to
+// it needs any bookkeeping. One look at the tag thus serves both snapshots and
+// self-modifying code.
+type memory struct {
+	written place // the store that paused runCommon
+	hasCode [pageCount]bool
+	marks   [memorySize / 64]uint64
+	tags    [memorySize]tag
+	bytes   [memorySize]byte
+}
+
+// tag has the dirty bit of the byte's page. The bits above are zero unless the
+// byte is part of a decoded instruction, and then say how many bytes, counting
+// back from this one, may be that instruction's first.
+type tag = uint8
+
+const (
+	dirty     tag = 1
+	codeShift     = 1
+)
+
+// place is an address on its way to the bus. A word wraps within its segment,
+// so each of its bytes has an address of its own.
+type place struct {
+	base   uint32
+	offset uint16
+}
+
+func (p place) low() uint32  { return (p.base + uint32(p.offset)) & addressMask }
+func (p place) high() uint32 { return (p.base + uint32(p.offset+1)) & addressMask }
+
+func (p place) plus(n uint16) place { return place{p.base, p.offset + n} }
+
+func (a Address) place() place { return place{uint32(a.Segment) << 4, a.Offset} }
+
+func (c *CPU) in(segment Reg16, offset uint16) place { return place{c.get16(segment) << 4, offset} }
+
+func (c *CPU) load8(p place) uint32 { return uint32(c.bytes[p.low()]) }
+
+func (c *CPU) load16(p place) uint32 {
+	return uint32(c.bytes[p.low()]) | uint32(c.bytes[p.high()])<<8
+}
+
+// put writes a byte and reports whether it must now be touched.
+func (c *CPU) put(address, value uint32) bool {
+	c.bytes[address] = byte(value)
+	return c.tags[address] != dirty
+}
+
+// touch does the bookkeeping for a byte that has been written.
+func (c *CPU) touch(address uint32) {
+	if c.tags[address]&dirty == 0 {
+		c.soil(address / pageSize)
+	}
+	if c.tags[address] != dirty {
+		c.codeChanged(address)
+	}
+}
+
+func (c *CPU) touchRange(start, size uint32) {
+	for end := start + size; start < end; {
+		page := start / pageSize
+		pageEnd := min(end, (page+1)*pageSize)
+		if c.tags[start]&dirty == 0 {
+			c.soil(page)
+		}
+		for ; c.hasCode[page] && start < pageEnd; start++ {
+			c.touch(start)
+		}
+		start = pageEnd
+	}
+}
+
+func (c *CPU) load(p place, w width) uint32 {
+	if w == 8 {
+		return c.load8(p)
+	}
+	return c.load16(p)
+}
+
+func (c *CPU) store(p place, w width, value uint32) {
+	if c.put(p.low(), value) {
+		c.touch(p.low())
+	}
+	if w == 16 && c.put(p.high(), value>>8) {
+		c.touch(p.high())
+	}
+}
+
+// Peek reads a byte.
+func (c *CPU) Peek(at Address) byte { return c.bytes[at.Linear()] }
+
+// PeekWord reads a word.
+func (c *CPU) PeekWord(at Address) uint16 { return uint16(c.load16(at.place())) }
+
+// Poke writes a byte.
+func (c *CPU) Poke(at Address, value byte) { c.store(at.place(), 8, uint32(value)) }
+
+// PokeWord writes a word.
+func (c *CPU) PokeWord(at Address, value uint16) { c.store(at.place(), 16, uint32(value)) }
+
+// Read copies memory from a linear address, as far as the end of the megabyte.
+func (c *CPU) Read(linear uint32, into []byte) { copy(into, c.bytes[linear&addressMask:]) }
+
+// Write copies data to a linear address, as far as the end of the megabyte.
+func (c *CPU) Write(linear uint32, data []byte) {
+	linear &= addressMask
+	c.touchRange(linear, uint32(copy(c.bytes[linear:], data)))
+}
+
+// Mark sets or clears the marks of size bytes from a linear address. Each byte
+// has one mark, which means nothing to the processor but is part of a snapshot.
+func (c *CPU) Mark(linear uint32, size int, marked bool) {
+	for end := min(linear+uint32(size), memorySize); linear < end; linear = linear | 63 + 1 {
+		word, bits := &c.marks[linear/64], markBits(linear, end)
+		changed := *word &^ bits
+		if marked {
+			changed |= bits
+		}
+		if changed != *word && c.tags[linear]&dirty == 0 {
+			c.soil(linear / pageSize)
+		}
+		*word = changed
+	}
+}
+
+// Marked reports whether all of size bytes from a linear address are marked.
+func (c *CPU) Marked(linear uint32, size int) bool {
+	for end := min(linear+uint32(size), memorySize); linear < end; linear = linear | 63 + 1 {
+		if markBits(linear, end)&^c.marks[linear/64] != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// markBits selects the part of a range that lies in the word of its start.
+func markBits(start, end uint32) uint64 { return (1<<(end-start) - 1) << (start % 64) }

@@ -1,0 +1,95 @@
+package cpu
+
+// This file decodes the opcodes on which the models differ.
+
+// chip is the first processor that has an instruction.
+type chip uint8
+
+const (
+	noChip chip = iota
+	chip186
+	chip286
+	chip386
+	chip8087
+)
+
+func (c chip) String() string { return [...]string{"", "186", "286", "386", "8087"}[c] }
+
+func (dec *decoder) refuse(needs chip) kind {
+	dec.d.sub, dec.d.effects = byte(needs), 0
+	return refuse
+}
+
+// undefined decodes 0F, 60 to 6F, C0, C1, C8, C9 and F1.
+func (dec *decoder) undefined(opcode byte) kind {
+	if dec.c.model == Silicon8086 {
+		return dec.alias(opcode)
+	}
+	switch opcode {
+	case 0x0F:
+		if dec.byte() <= 6 {
+			return dec.refuse(chip286)
+		}
+		return dec.refuse(chip386)
+	case 0x63:
+		return dec.refuse(chip286)
+	case 0x64, 0x65, 0x66, 0x67, 0xF1:
+		return dec.refuse(chip386)
+	}
+	if dec.c.model != Intel186 {
+		return dec.refuse(chip186)
+	}
+	return dec.instruction186(opcode)
+}
+
+// alias follows the chip, which leaves some bits of an opcode undecoded.
+func (dec *decoder) alias(opcode byte) kind {
+	switch {
+	case opcode == 0x0F:
+		dec.assigns(CS)
+		return dec.pop(loadCS, 2)
+	case opcode < 0x70:
+		return dec.instruction(opcode | 0x10)
+	}
+	return dec.instruction(opcode | 2)
+}
+
+func (dec *decoder) instruction186(opcode byte) kind {
+	size := [...]field{word, signedByte}[opcode>>1&1]
+	switch opcode {
+	case 0x60:
+		return dec.push(pusha)
+	case 0x61:
+		return dec.pop(popa, 16)
+	case 0x62:
+		return dec.push(dec.addressOf(bound, special))
+	case 0x68, 0x6A:
+		dec.immediate(size)
+		return dec.push(pushReg)
+	case 0x69, 0x6B:
+		dec.o.src = dec.modRM()
+		dec.immediate(size)
+		return dec.either(imulImmediate, imulImmediate, readsOperand)
+	case 0x6C, 0x6D, 0x6E, 0x6F:
+		return dec.stringOperation(ins+kind(opcode>>1&1), opcode)
+	case 0xC8:
+		dec.o.immediate, dec.o.displacement = dec.number(word), dec.number(unsignedByte)&31
+		return dec.special(enter)
+	case 0xC9:
+		return dec.special(leave)
+	}
+	return dec.shiftGroup(opcode)
+}
+
+// escape decodes a coprocessor instruction. With no coprocessor the chip does
+// nothing, so a program would compute junk in silence. The strict models allow
+// only the three with which a program finds out that there is none.
+func (dec *decoder) escape(opcode byte) kind {
+	dec.modRM()
+	initialises := opcode == 0xDB && !dec.d.inMemory && dec.d.sub == 4
+	storesStatusOrControl := (opcode == 0xD9 || opcode == 0xDD) && dec.d.inMemory && dec.d.sub == 7
+	if dec.c.model == Silicon8086 || initialises || storesStatusOrControl {
+		return nop
+	}
+	return dec.refuse(chip8087)
+}

@@ -1,0 +1,243 @@
+package cpu
+
+import (
+	"encoding/binary"
+	"hash/maphash"
+)
+
+// Snapshot is the registers and the memory at one moment. It never changes, and
+// any CPU may restore it. Snapshots share the pages that they have in common.
+type Snapshot struct {
+	state  state
+	chunks [chunkCount]*chunk // nil for zeros, here and in a chunk
+}
+
+// state is all that is not memory.
+type state struct {
+	registers [zero]byte
+	ip, flags uint16
+	control   control
+}
+
+const (
+	pagesInChunk = 64
+	chunkCount   = pageCount / pagesInChunk
+	marksInPage  = pageSize / 64
+)
+
+type chunk [pagesInChunk]*page
+
+type page struct {
+	bytes [pageSize]byte
+	marks [marksInPage]uint64
+	hash  Fingerprint
+}
+
+var zeroPage page
+
+// Fingerprint is a 128-bit hash, comparable within one process.
+type Fingerprint [2]uint64
+
+var seeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
+
+// snapshotter makes snapshots, restores and fingerprints cost only as much as
+// the pages that were written.
+type snapshotter struct {
+	base     *Snapshot // the latest taken or restored
+	changed  []uint16  // the pages that may differ from base
+	unhashed []uint16  // the pages whose dirty bit is set
+	// recent lets snapshots share equal pages that do not descend from each other.
+	recent     [4096]*page
+	isChanged  [pageCount]bool
+	hashes     [pageCount]Fingerprint
+	memoryHash Fingerprint // the XOR of hashes
+	ignored    Span
+}
+
+// soil notes the first write to a page since it was last hashed.
+func (c *CPU) soil(number uint32) {
+	s := &c.snapshots
+	c.setDirty(number, true)
+	s.unhashed = append(s.unhashed, uint16(number))
+	if !s.isChanged[number] {
+		s.isChanged[number] = true
+		s.changed = append(s.changed, uint16(number))
+	}
+}
+
+var cleanTags, dirtyTags = [pageSize]tag{}, func() (tags [pageSize]tag) {
+	for i := range tags {
+		tags[i] = dirty
+	}
+	return tags
+}()
+
+func (c *CPU) setDirty(number uint32, isDirty bool) {
+	tags, pattern := (*[pageSize]tag)(c.tags[number*pageSize:]), &cleanTags
+	if isDirty {
+		pattern = &dirtyTags
+	}
+	if !c.hasCode[number] {
+		*tags = *pattern
+		return
+	}
+	const dirtyBits = 0x0101010101010101 * uint64(dirty)
+	set := binary.LittleEndian.Uint64(pattern[:])
+	for i := 0; i < pageSize; i += 8 {
+		binary.LittleEndian.PutUint64(tags[i:], binary.LittleEndian.Uint64(tags[i:])&^dirtyBits|set)
+	}
+}
+
+func (c *CPU) pageBytes(number uint32) *[pageSize]byte {
+	return (*[pageSize]byte)(c.bytes[number*pageSize:])
+}
+
+func (c *CPU) pageMarks(number uint32) *[marksInPage]uint64 {
+	return (*[marksInPage]uint64)(c.marks[number*marksInPage:])
+}
+
+// Ignore leaves a few bytes, all in one 256-byte page, out of fingerprints.
+// It is meant for a clock, and must be called before they are first written.
+func (c *CPU) Ignore(bytes Span) { c.snapshots.ignored = bytes }
+
+// Fingerprint hashes the registers and the memory with its marks.
+func (c *CPU) Fingerprint() Fingerprint {
+	c.hashPages()
+	st, sum := c.state(), c.snapshots.memoryHash
+	var buffer [32]byte
+	copy(buffer[:], st.registers[:])
+	binary.LittleEndian.PutUint16(buffer[24:], st.ip)
+	binary.LittleEndian.PutUint16(buffer[26:], st.flags)
+	binary.LittleEndian.PutUint16(buffer[28:], c.repeatFrom)
+	buffer[30], buffer[31] = c.vector, byte(when(c.halted, 1)|when(c.requested, 2)|when(c.delayed, 4))
+	return Fingerprint{sum[0] ^ maphash.Bytes(seeds[0], buffer[:]), sum[1] ^ maphash.Bytes(seeds[1], buffer[:])}
+}
+
+func (c *CPU) state() state {
+	return state{[zero]byte(c.registers[:]), c.IP, c.Flags(), c.control}
+}
+
+func (c *CPU) hashPages() {
+	s := &c.snapshots
+	for _, number := range s.unhashed {
+		s.setHash(uint32(number), c.hashPage(uint32(number)))
+		c.setDirty(uint32(number), false)
+	}
+	s.unhashed = s.unhashed[:0]
+}
+
+// hashPage gives a page of zeros the hash zero, as if it had never been written.
+func (c *CPU) hashPage(number uint32) Fingerprint {
+	var buffer [pageSize + 8*marksInPage + 4]byte
+	bytes, marks := (*[pageSize]byte)(buffer[:]), c.pageMarks(number)
+	*bytes = *c.pageBytes(number)
+	if ignored := c.snapshots.ignored; ignored.Linear()/pageSize == number {
+		clear(bytes[ignored.Linear()%pageSize:][:ignored.Size])
+	}
+	if *marks == zeroPage.marks && *bytes == zeroPage.bytes {
+		return Fingerprint{}
+	}
+	for i, word := range marks {
+		binary.LittleEndian.PutUint64(buffer[pageSize+8*i:], word)
+	}
+	binary.LittleEndian.PutUint32(buffer[len(buffer)-4:], number)
+	return Fingerprint{maphash.Bytes(seeds[0], buffer[:]), maphash.Bytes(seeds[1], buffer[:])}
+}
+
+func (s *snapshotter) setHash(number uint32, hash Fingerprint) {
+	s.memoryHash[0] ^= s.hashes[number][0] ^ hash[0]
+	s.memoryHash[1] ^= s.hashes[number][1] ^ hash[1]
+	s.hashes[number] = hash
+}
+
+// Snapshot captures the processor and its memory.
+func (c *CPU) Snapshot() *Snapshot {
+	c.hashPages()
+	s := &c.snapshots
+	snapshot := &Snapshot{state: c.state()}
+	if s.base != nil {
+		snapshot.chunks = s.base.chunks
+	}
+	var copied [chunkCount]bool
+	for _, changed := range s.changed {
+		number := uint32(changed)
+		s.isChanged[number] = false
+		if c.holds(number, snapshot.page(number)) {
+			continue
+		}
+		slot := &snapshot.chunks[number/pagesInChunk]
+		if !copied[number/pagesInChunk] {
+			own := new(chunk)
+			if *slot != nil {
+				*own = **slot
+			}
+			*slot, copied[number/pagesInChunk] = own, true
+		}
+		hash := s.hashes[number]
+		recent := &s.recent[hash[0]%uint64(len(s.recent))]
+		if *recent == nil || !c.holds(number, *recent) {
+			*recent = &page{*c.pageBytes(number), *c.pageMarks(number), hash}
+		}
+		(*slot)[number%pagesInChunk] = *recent
+	}
+	s.base, s.changed = snapshot, s.changed[:0]
+	return snapshot
+}
+
+func (c *CPU) holds(number uint32, p *page) bool {
+	return p.hash == c.snapshots.hashes[number] && p.bytes == *c.pageBytes(number)
+}
+
+func (s *Snapshot) page(number uint32) *page {
+	if s != nil {
+		if chunk := s.chunks[number/pagesInChunk]; chunk != nil && chunk[number%pagesInChunk] != nil {
+			return chunk[number%pagesInChunk]
+		}
+	}
+	return &zeroPage
+}
+
+// Restore returns to a snapshot. The count of steps runs on.
+func (c *CPU) Restore(snapshot *Snapshot) {
+	s := &c.snapshots
+	for _, number := range s.unhashed {
+		c.setDirty(uint32(number), false)
+	}
+	for _, number := range s.changed {
+		s.isChanged[number] = false
+		c.restorePage(uint32(number), snapshot.page(uint32(number)))
+	}
+	for i := uint32(0); i < chunkCount && s.base != snapshot; i++ {
+		if s.base != nil && s.base.chunks[i] == snapshot.chunks[i] {
+			continue
+		}
+		for number := i * pagesInChunk; number < (i+1)*pagesInChunk; number++ {
+			if p := snapshot.page(number); p != s.base.page(number) {
+				c.restorePage(number, p)
+			}
+		}
+	}
+	s.base, s.changed, s.unhashed = snapshot, s.changed[:0], s.unhashed[:0]
+
+	copy(c.registers[:], snapshot.state.registers[:])
+	c.IP, c.control = snapshot.state.ip, snapshot.state.control
+	c.SetFlags(snapshot.state.flags)
+	c.trailStart = c.instructions
+}
+
+func (c *CPU) restorePage(number uint32, p *page) {
+	bytes := c.pageBytes(number)
+	for i := uint32(0); c.hasCode[number] && i < pageSize; i += 8 {
+		if [8]byte(bytes[i:]) == [8]byte(p.bytes[i:]) {
+			continue
+		}
+		for j := i; j < i+8; j++ {
+			if address := number*pageSize + j; bytes[j] != p.bytes[j] && c.tags[address] > dirty {
+				bytes[j] = p.bytes[j]
+				c.codeChanged(address)
+			}
+		}
+	}
+	*bytes, *c.pageMarks(number) = p.bytes, p.marks
+	c.snapshots.setHash(number, p.hash)
+}
