@@ -1,0 +1,87 @@
+package scenario
+
+import "fmt"
+
+// TicksPerDay is the BIOS tick count at which midnight sets it back to zero.
+const TicksPerDay = 0x1800B0
+
+// TicksPerMinute is a minute of the BIOS clock, which ticks 18.2 times a second.
+const TicksPerMinute = 1092
+
+// CellPixels is the width and height of a character in mouse coordinates.
+const CellPixels = 8
+
+// EventKind tells events apart. Each has a constructor that describes it.
+type EventKind uint8
+
+// The kinds of [Event].
+const (
+	ResumeEvent EventKind = iota
+	KeyEvent
+	QueueEvent
+	ClickEvent
+	ParkEvent
+	ClockEvent
+	WaitEvent
+)
+
+// Event is one thing that happens to a program.
+type Event struct {
+	Kind  EventKind
+	Right bool // the mouse button
+	Key   Key
+	X, Y  uint16 // of a click, at CellPixels to a character
+	Ticks uint32
+}
+
+// Resume delivers nothing. It starts a program, or lets one go on that is not waiting.
+func Resume() Event { return Event{} }
+
+// Press presses a key as soon as the program asks for input.
+func Press(key Key) Event { return Event{Kind: KeyEvent, Key: key} }
+
+// Queue is like [Press], but the program does not run before the next event:
+// the key is typed ahead.
+func Queue(key Key) Event { return Event{Kind: QueueEvent, Key: key} }
+
+// Click presses and releases the left button at the corner of a character.
+func Click(col, row int) Event { return ClickPixel(col*CellPixels, row*CellPixels) }
+
+// ClickPixel is [Click] in mouse coordinates.
+func ClickPixel(x, y int) Event { return Event{Kind: ClickEvent, X: uint16(x), Y: uint16(y)} }
+
+// Park puts the pointer back where it starts, and makes the driver forget past
+// clicks. The program does not run.
+func Park() Event { return Event{Kind: ParkEvent} }
+
+// SetClock sets the BIOS tick count. The program does not run.
+func SetClock(ticks uint32) Event { return Event{Kind: ClockEvent, Ticks: ticks} }
+
+// Wait lets ticks pass.
+func Wait(ticks uint32) Event { return Event{Kind: WaitEvent, Ticks: ticks} }
+
+// String is the event as a line of a script.
+func (e Event) String() string {
+	switch e.Kind {
+	case KeyEvent:
+		return "key " + e.Key.String()
+	case QueueEvent:
+		return "queue " + e.Key.String()
+	case ClickEvent:
+		verb := "click"
+		if e.Right {
+			verb += " right"
+		}
+		if e.X%CellPixels != 0 || e.Y%CellPixels != 0 {
+			return fmt.Sprintf("%s pixel %d %d", verb, e.X, e.Y)
+		}
+		return fmt.Sprintf("%s %d %d", verb, e.X/CellPixels, e.Y/CellPixels)
+	case ParkEvent:
+		return "park"
+	case ClockEvent:
+		return fmt.Sprint("clock ", e.Ticks)
+	case WaitEvent:
+		return fmt.Sprint("wait ", e.Ticks)
+	}
+	return "resume"
+}

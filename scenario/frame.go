@@ -1,0 +1,125 @@
+package scenario
+
+import "strings"
+
+// The size of the largest text screen.
+const (
+	Cols = 80
+	Rows = 25
+)
+
+// Frame is a text screen. Frames that look the same to a program are ==.
+type Frame struct {
+	// Cells holds a character and then an attribute for each position, as video
+	// memory does. Rows are Width apart.
+	Cells [2 * Cols * Rows]byte
+	// Narrow is set in the 40-column modes.
+	Narrow bool
+	// Cursor is the zero value while the cursor is hidden.
+	Cursor       Cursor
+	PointerShown bool
+}
+
+// Cursor is the text cursor.
+type Cursor struct {
+	Shown    bool
+	Col, Row int
+}
+
+// Blank is the screen that a program starts with: grey on black, cursor at the top.
+func Blank() Frame {
+	f := Frame{Cursor: Cursor{Shown: true}}
+	f.Fill(0, 0, Cols, Rows, ' ', 0x07)
+	return f
+}
+
+// Width is the number of columns.
+func (f *Frame) Width() int {
+	if f.Narrow {
+		return Cols / 2
+	}
+	return Cols
+}
+
+func (f *Frame) contains(col, row int) bool {
+	return col >= 0 && col < f.Width() && row >= 0 && row < Rows
+}
+
+// At is the character and attribute at a position, or zeros outside the screen.
+func (f *Frame) At(col, row int) (char, attribute byte) {
+	if !f.contains(col, row) {
+		return 0, 0
+	}
+	i := 2 * (row*f.Width() + col)
+	return f.Cells[i], f.Cells[i+1]
+}
+
+// Set writes one position. Like Print and Fill, it ignores what lies outside.
+func (f *Frame) Set(col, row int, char, attribute byte) {
+	if f.contains(col, row) {
+		i := 2 * (row*f.Width() + col)
+		f.Cells[i], f.Cells[i+1] = char, attribute
+	}
+}
+
+// Print writes text. A character that code page 437 lacks becomes '?'.
+func (f *Frame) Print(col, row int, text string, attribute byte) {
+	for _, r := range text {
+		char, ok := byte(r), r < 0x80
+		if !ok {
+			if char, ok = Encode(r); !ok {
+				char = '?'
+			}
+		}
+		f.Set(col, row, char, attribute)
+		col++
+	}
+}
+
+// Fill writes a rectangle.
+func (f *Frame) Fill(col, row, width, height int, char, attribute byte) {
+	for y := range height {
+		for x := range width {
+			f.Set(col+x, row+y, char, attribute)
+		}
+	}
+}
+
+// Row is the text of one row, at full width.
+func (f *Frame) Row(row int) string {
+	var text strings.Builder
+	for col := range f.Width() {
+		char, _ := f.At(col, row)
+		text.WriteRune(Glyph(char))
+	}
+	return text.String()
+}
+
+// Text is the screen's characters, without trailing spaces or trailing empty rows.
+func (f *Frame) Text() string {
+	rows := make([]string, Rows)
+	for row := range rows {
+		rows[row] = f.Row(row)
+	}
+	return trimScreen(rows)
+}
+
+func trimScreen(rows []string) string {
+	for i, row := range rows {
+		rows[i] = strings.TrimRight(row, " \t")
+	}
+	if text := strings.TrimRight(strings.Join(rows, "\n"), "\n"); text != "" {
+		return text + "\n"
+	}
+	return ""
+}
+
+// Boxed is [Frame.Text] inside a border, for reports.
+func (f *Frame) Boxed() string {
+	edge := strings.Repeat("─", f.Width())
+	box := "┌" + edge + "┐\n"
+	for row := range max(1, strings.Count(f.Text(), "\n")) {
+		box += "│" + f.Row(row) + "│\n"
+	}
+	return box + "└" + edge + "┘\n"
+}

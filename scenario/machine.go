@@ -1,0 +1,106 @@
+// Package scenario is the common language of the interpreter and DOSBox: input
+// events, screen frames, and scripts made of both.
+package scenario
+
+import "fmt"
+
+// Machine is a PC with a program loaded. It runs only inside Send.
+type Machine interface {
+	// Send delivers an event and runs the program until it next needs one.
+	Send(event Event) error
+	// Observe describes the machine. The result is valid until the next Send.
+	Observe() *Observation
+}
+
+// State is what a program is doing when a [Machine] has paused it.
+type State uint8
+
+const (
+	// Busy is not asking for input: not started yet, or in a long delay.
+	Busy State = iota
+	// Polling keeps asking for input, but does other things meanwhile.
+	Polling
+	// Waiting does nothing more until input arrives or time passes.
+	Waiting
+	// Exited has ended.
+	Exited
+)
+
+func (s State) String() string {
+	return [...]string{"busy", "polling for input", "waiting for input", "finished"}[s&3]
+}
+
+// Observation is all that can be seen and heard of a program.
+type Observation struct {
+	State    State
+	ExitCode int
+	Frame    Frame
+	// Tones have sounded since the last key, click or wait began.
+	Tones []Tone
+}
+
+// Tone is a sound from the PC speaker.
+type Tone struct {
+	// Hz is zero if the machine hears only that there was a sound, as DOSBox does.
+	Hz int
+	// Ticks is how long it lasted, or [Sounding].
+	Ticks int
+}
+
+// Sounding is the length of a tone that has not ended.
+const Sounding = -1
+
+func (t Tone) String() string {
+	if t.Ticks == Sounding {
+		return fmt.Sprintf("%d/on", t.Hz)
+	}
+	return fmt.Sprintf("%d/%d", t.Hz, t.Ticks)
+}
+
+// Mouse says what lies behind INT 33h.
+type Mouse uint8
+
+const (
+	// MouseDriver is a working driver.
+	MouseDriver Mouse = iota
+	// NoMouse is a vector that points at an IRET, as from DOS 3 on.
+	NoMouse
+	// NullMouse is a vector of zero, as in DOS 2.
+	NullMouse
+)
+
+func (m Mouse) String() string { return [...]string{"driver", "none", "null"}[m] }
+
+// Setup is the machine that a script asks for. The zero value is a strict 8086
+// with a mouse.
+type Setup struct {
+	// CPU is "8086" or empty, "186", or "silicon".
+	CPU   string
+	Mouse Mouse
+	// Sanitize stops the program at behaviour that works only by luck.
+	Sanitize bool
+	// Junk loads the program at another segment, with junk in free memory and
+	// in the registers that DOS does not define.
+	Junk bool
+}
+
+// MaxTail is the longest command tail that DOS can pass, in bytes.
+const MaxTail = 126
+
+// CommandTail joins arguments as DOS does, each after a space, in code page 437.
+func CommandTail(args []string) ([]byte, error) {
+	var tail []byte
+	for _, arg := range args {
+		for _, r := range " " + arg {
+			b, ok := Encode(r)
+			if !ok || b == '\r' {
+				return nil, fmt.Errorf("the command tail cannot hold %q: it is one line of code page 437", r)
+			}
+			tail = append(tail, b)
+		}
+	}
+	if len(tail) > MaxTail {
+		return nil, fmt.Errorf("the command tail is %d bytes; DOS allows %d", len(tail), MaxTail)
+	}
+	return tail, nil
+}
