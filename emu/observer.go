@@ -20,6 +20,12 @@ type Coverage struct {
 // conditional branch first went each way. Zero means never.
 type Hit struct{ Executed, Taken, FellThrough uint64 }
 
+// Merge keeps the earlier of each two stamps.
+func (h Hit) Merge(other Hit) Hit {
+	earlier := func(a, b uint64) uint64 { return min(a-1, b-1) + 1 } // zero wraps, and so loses
+	return Hit{earlier(h.Executed, other.Executed), earlier(h.Taken, other.Taken), earlier(h.FellThrough, other.FellThrough)}
+}
+
 // observer runs the trace, the coverage and the sanitizer, which need every step.
 type observer struct {
 	*Machine

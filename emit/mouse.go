@@ -1,0 +1,56 @@
+package emit
+
+import . "com86/asm"
+
+const (
+	mouseShow    = 1
+	mouseHide    = 2
+	mousePresses = 5
+
+	mouseVector = "mouse_vector"
+)
+
+func startMouse(a *Assembler) {
+	a.Mov(AX, 0x3500|intMouse)
+	a.Int(intDOS)
+	a.Mov(AX, ES)
+	a.Or(AX, BX)
+	a.Mov(Word(mouseVector), AX)
+	a.Note("zero if the vector is null, as under DOS 2")
+	a.Xor(AX, AX)
+	a.Call("mouse")
+	a.Note("reset the driver")
+	ShowPointer(a)
+}
+
+// HidePointer hides the mouse pointer, as it must be during drawing. Clobbers AX.
+func HidePointer(a *Assembler) {
+	a.Helper()
+	a.Call("hide_pointer")
+}
+
+// ShowPointer undoes one [HidePointer]. Clobbers AX.
+func ShowPointer(a *Assembler) {
+	a.Helper()
+	a.Call("show_pointer")
+}
+
+// MouseProc emits the procedures through which the mouse driver is called.
+func MouseProc(a *Assembler) {
+	vector := a.WordVar(mouseVector)
+	a.Proc("hide_pointer", func() {
+		a.Mov(AX, mouseHide)
+		a.Jmp("mouse")
+	})
+	a.Proc("show_pointer", func() {
+		a.Mov(AX, mouseShow)
+	})
+	a.Comment("Calls function AX of the mouse driver. Without one, the registers stay as they are.")
+	a.Proc("mouse", func() {
+		a.Cmp(vector, 0)
+		a.Je("done")
+		a.Int(intMouse)
+		a.Label("done")
+		a.Ret()
+	})
+}

@@ -1,0 +1,173 @@
+// Package emit has macros for text-mode DOS programs. A macro is a Go function
+// that emits instructions where it is called, and says what they clobber. A
+// function whose name ends in Proc emits a procedure that macros call, and
+// belongs once in a program.
+//
+// After [Startup], ES points at the screen, and everything here relies on that.
+package emit
+
+import (
+	"fmt"
+
+	. "com86/asm"
+)
+
+// The colours. An attribute is one of them, or the result of [On].
+const (
+	Black byte = iota
+	Blue
+	Green
+	Cyan
+	Red
+	Magenta
+	Brown
+	Grey
+	DarkGrey
+	LightBlue
+	LightGreen
+	LightCyan
+	LightRed
+	LightMagenta
+	Yellow
+	White
+)
+
+// On is the attribute of one colour on another, which must be a dark one.
+func On(foreground, background byte) byte { return background<<4 | foreground }
+
+const (
+	screenSegment = 0xB800
+	screenCols    = 80
+	rowBytes      = 2 * screenCols
+)
+
+func screenOffset(col, row int) int { return row*rowBytes + 2*col }
+
+// GotoXY chooses where [PutChar] writes. Clobbers DI.
+func GotoXY(a *Assembler, col, row int) {
+	a.Helper()
+	a.Mov(DI, screenOffset(col, row))
+	a.Note(fmt.Sprintf("gotoxy %d, %d", col, row))
+}
+
+// PutChar writes the character in AL with the attribute in AH. Advances DI.
+func PutChar(a *Assembler) {
+	a.Helper()
+	a.Stosw()
+	a.Note("putchar")
+}
+
+// Text is a string at a place on the screen.
+type Text struct {
+	Col, Row  int
+	Attribute byte // not zero
+	String    string
+}
+
+// Texts emits a list for [Print].
+func Texts(a *Assembler, label string, texts ...Text) {
+	a.Helper()
+	a.Label(label)
+	for _, t := range texts {
+		a.Db(t.Attribute)
+		a.Dw(screenOffset(t.Col, t.Row))
+		a.Note(fmt.Sprintf("at %d, %d", t.Col, t.Row))
+		a.Db(t.String, 0)
+	}
+	a.Db(0)
+}
+
+// Print draws a list of [Texts], given by its label or in a register or memory.
+// Clobbers AX, SI and DI.
+func Print(a *Assembler, list Operand) {
+	a.Helper()
+	callWithList(a, "print", list)
+}
+
+func callWithList(a *Assembler, procedure string, list Operand) {
+	a.Helper()
+	if r, ok := list.(Reg16); !ok || r != SI {
+		a.Mov(SI, list)
+	}
+	a.Call(procedure)
+}
+
+// PrintProc emits what [Print] calls.
+func PrintProc(a *Assembler) {
+	a.Comment("Draws the texts at SI: each an attribute, a screen offset and a string.")
+	a.Proc("print", func() {
+		HidePointer(a)
+		a.Label("text")
+		a.Lodsb()
+		a.Test(AL, AL)
+		a.Jz("show_pointer")
+		a.Note("which returns for us")
+		a.Xchg(AX, DI)
+		a.Lodsw()
+		a.Xchg(AX, DI)
+		a.Mov(AH, AL)
+		a.Label("character")
+		a.Lodsb()
+		a.Test(AL, AL)
+		a.Jz("text")
+		PutChar(a)
+		a.Jmp("character")
+	})
+}
+
+// Rect is an area of the screen, in characters.
+type Rect struct{ Col, Row, Width, Height int }
+
+// Patch is a rectangle full of one character.
+type Patch struct {
+	Rect
+	Char      rune
+	Attribute byte
+}
+
+// Patches emits a list for [Fill].
+func Patches(a *Assembler, label string, patches ...Patch) {
+	a.Helper()
+	a.Label(label)
+	for _, p := range patches {
+		a.Db(p.Width, p.Height)
+		a.Dw(screenOffset(p.Col, p.Row))
+		a.Note(fmt.Sprintf("at %d, %d", p.Col, p.Row))
+		a.Db(p.Char, p.Attribute)
+	}
+	a.Db(0)
+}
+
+// Fill draws a list of [Patches], given as for [Print]. Clobbers AX, CX, DX, SI and DI.
+func Fill(a *Assembler, list Operand) {
+	a.Helper()
+	callWithList(a, "fill", list)
+}
+
+// FillProc emits what [Fill] calls.
+func FillProc(a *Assembler) {
+	a.Comment("Draws the rectangles at SI: each a size, a screen offset, a character and an attribute.")
+	a.Proc("fill", func() {
+		HidePointer(a)
+		a.Xor(CX, CX)
+		a.Label("patch")
+		a.Cmp(Byte(SI), 0)
+		a.Je("show_pointer")
+		a.Note("which returns for us")
+		a.Lodsw()
+		a.Xchg(AX, DX)
+		a.Note("DL = width, DH = height")
+		a.Lodsw()
+		a.Xchg(AX, DI)
+		a.Lodsw()
+		a.Label("row")
+		a.Push(DI)
+		a.Mov(CL, DL)
+		a.Rep().Stosw()
+		a.Pop(DI)
+		a.Add(DI, rowBytes)
+		a.Dec(DH)
+		a.Jnz("row")
+		a.Jmp("patch")
+	})
+}

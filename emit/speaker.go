@@ -1,0 +1,57 @@
+package emit
+
+import . "com86/asm"
+
+const (
+	portTimer2       = 0x42
+	portTimerControl = 0x43
+	portSpeaker      = 0x61
+	speakerGates     = 0x03
+	timerHz          = 1193182
+)
+
+func speakerOff(a *Assembler) {
+	a.In(AL, portSpeaker)
+	a.And(AL, 0xFF&^speakerGates)
+	a.Out(portSpeaker, AL)
+	a.Note("speaker off")
+}
+
+// Tone sounds the speaker until the clock has ticked twice, about a tenth of a
+// second. Clobbers AX, BX, CX and DX.
+func Tone(a *Assembler, hz uint16) {
+	a.Helper()
+	a.Mov(BX, (timerHz+int(hz)/2)/max(int(hz), 1))
+	a.Call("tone")
+}
+
+// ToneProc emits what [Tone] calls.
+func ToneProc(a *Assembler) {
+	a.Comment("Sounds the pitch whose timer divisor is BX.")
+	a.Proc("tone", func() {
+		a.Mov(AL, 0xB6)
+		a.Out(portTimerControl, AL)
+		a.Note("channel 2, low byte then high, square wave")
+		a.Xchg(AX, BX)
+		a.Out(portTimer2, AL)
+		a.Mov(AL, AH)
+		a.Out(portTimer2, AL)
+		a.In(AL, portSpeaker)
+		a.Or(AL, speakerGates)
+		a.Out(portSpeaker, AL)
+		a.Call("next_tick")
+		a.Call("next_tick")
+		speakerOff(a)
+		a.Ret()
+	})
+	a.Proc("next_tick", func() {
+		ReadClock(a)
+		a.Mov(BX, DX)
+		a.Label("same")
+		a.Hlt()
+		ReadClock(a)
+		a.Cmp(BX, DX)
+		a.Je("same")
+		a.Ret()
+	})
+}

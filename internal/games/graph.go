@@ -1,0 +1,78 @@
+package games
+
+import (
+	"maps"
+	"slices"
+
+	"com86/conform"
+)
+
+// Totals counts the complete games from one first position, by their last status line.
+type Totals struct {
+	From     string         `json:"from"`
+	Games    int            `json:"games"`
+	ByResult map[string]int `json:"results"`
+}
+
+// graph has the moves that a binary was seen to make, by position.
+type graph[G comparable] map[G][]conform.Move[state[G]]
+
+func newGraph[G comparable](moves []conform.Move[state[G]]) graph[G] {
+	g := graph[G]{}
+	for _, move := range moves {
+		g[move.From.game] = append(g[move.From.game], move)
+	}
+	return g
+}
+
+// totals counts the paths from a position to an end. The graph must have no cycle.
+func (g graph[G]) totals(name string, start G, status func(G) string) Totals {
+	known := map[G]map[string]int{}
+	var count func(G) map[string]int
+	count = func(position G) map[string]int {
+		if len(g[position]) == 0 {
+			return map[string]int{status(position): 1}
+		}
+		if known[position] == nil {
+			known[position] = map[string]int{}
+			for _, move := range g[position] {
+				for result, n := range count(move.To.game) {
+					known[position][result] += n
+				}
+			}
+		}
+		return known[position]
+	}
+	t := Totals{From: name, ByResult: count(start)}
+	for n := range maps.Values(t.ByResult) {
+		t.Games += n
+	}
+	return t
+}
+
+// games lists every complete game from a position, as cells from 1.
+func (g graph[G]) games(from G) [][]int {
+	if len(g[from]) == 0 {
+		return [][]int{nil}
+	}
+	var all [][]int
+	for _, move := range g[from] {
+		for _, rest := range g.games(move.To.game) {
+			all = append(all, append([]int{move.Move}, rest...))
+		}
+	}
+	return all
+}
+
+// shortestWin follows the moves, which come breadth first, to the first win.
+func shortestWin[G comparable](moves []conform.Move[state[G]], start G, won func(G) bool) (cells []int) {
+	at := slices.IndexFunc(moves, func(m conform.Move[state[G]]) bool { return won(m.To.game) })
+	for at >= 0 {
+		move := moves[at]
+		if cells = append([]int{move.Move}, cells...); move.From.game == start {
+			break
+		}
+		at = slices.IndexFunc(moves[:at], func(m conform.Move[state[G]]) bool { return m.To == move.From })
+	}
+	return cells
+}

@@ -1,0 +1,140 @@
+package games
+
+import (
+	"context"
+	"fmt"
+
+	"com86/conform"
+	"com86/emu"
+	"com86/scenario"
+)
+
+// Options adjust a verification.
+type Options struct {
+	Workers  int
+	Progress func(states, inputs int)
+}
+
+// Result is what a verification has found.
+type Result struct {
+	Positions, Moves, States, Inputs int
+	// Games has the totals of complete games, where there are finitely many.
+	Games []Totals
+	// ShortestWin is a shortest list of cells, from 1, that beats the machine.
+	ShortestWin []int
+	// Everywhere and Sampled say in words what was tried.
+	Everywhere, Sampled []string
+	Coverage            []emu.Hit
+	// Tour is what DOSBox should replay.
+	Tour    [][]scenario.Event
+	Failure *conform.Failure
+}
+
+// stepBudget is many times what any input takes a sound game.
+const stepBudget = 200_000
+
+// rules is a game's reference engine and screen, with G a position.
+type rules[G comparable] struct {
+	first  G
+	layout layout
+	draw   func(G, *scenario.Frame)
+	// play lists what choosing a cell can lead to: one outcome for each reply.
+	play func(g G, cell int, pick sampler) []outcome[G]
+	// restart is what N does.
+	restart func(G) G
+	// extra may add steps that only this game has.
+	extra func(g G, steps []conform.Step[state[G]]) []conform.Step[state[G]]
+	// timed may say that the game is measuring time in a position.
+	timed func(G) bool
+	// restartKeys start a new game besides N.
+	restartKeys string
+	// small games get at every position what the others get as a sample.
+	small bool
+	// summarise adds what is counted on the explored graph.
+	summarise func([]conform.Move[state[G]], *Result)
+}
+
+// outcome is one result of choosing a cell.
+type outcome[G comparable] struct {
+	next  G
+	clock uint32 // that brings it about
+	tones []scenario.Tone
+}
+
+// state is a position, or the end of the program.
+type state[G comparable] struct {
+	game G
+	quit bool
+}
+
+// otherMachines are where a game must behave the same.
+var otherMachines = []scenario.Setup{{Mouse: scenario.NoMouse}, {Mouse: scenario.NullMouse}, {Junk: true}}
+
+var (
+	sampleWalks = conform.Walks{Seed: 1, Count: 100, Length: 40}
+	tourWalks   = 12 // of those, for DOSBox
+)
+
+func (r *rules[G]) verify(ctx context.Context, program conform.Program, options Options) (*Result, error) {
+	settings := conform.Options{MaxSteps: stepBudget, MaxStates: 100_000, Workers: options.Workers, Progress: options.Progress}
+	report, err := conform.Explore(ctx, program, model[G]{rules: r, sweeps: true}, settings)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{
+		Positions: report.Positions, Moves: len(report.Moves), States: report.States, Inputs: report.Inputs,
+		Coverage: report.Coverage, Tour: report.Tour, Failure: report.Failure,
+	}
+	if result.Failure != nil {
+		return result, nil
+	}
+	r.describe(result)
+	r.summarise(report.Moves, result)
+
+	settings.Progress = nil
+	for _, setup := range append([]scenario.Setup{{}}, otherMachines...) {
+		settings.Setup = setup
+		m := model[G]{rules: r, noMouse: setup.Mouse != scenario.MouseDriver}
+		usual := setup == scenario.Setup{}
+		if r.small && !usual {
+			report, err = conform.Explore(ctx, program, m, settings)
+		} else {
+			report, err = conform.Walk(ctx, program, m, sampleWalks, settings)
+		}
+		if err != nil {
+			return nil, err
+		}
+		result.Inputs += report.Inputs
+		if result.Failure = report.Failure; result.Failure != nil {
+			break
+		}
+		for i, hit := range report.Coverage {
+			result.Coverage[i] = result.Coverage[i].Merge(hit)
+		}
+		if usual {
+			result.Tour = append(result.Tour, report.Tour[:tourWalks]...)
+		}
+	}
+	return result, nil
+}
+
+func (r *rules[G]) describe(result *Result) {
+	const machines = "no mouse driver, a null mouse vector, and another load segment with junk in memory and registers"
+	result.Everywhere = []string{
+		"all 9 cells, taken ones too, by key with every possible reply, and by click",
+		"new game by key and by button, Esc, keys typed ahead",
+		"an ignored key, an extended key, a right click, and clicks on a grid line and outside",
+	}
+	sweep := "every character and extended key, and a click on every character"
+	walks := fmt.Sprintf("%d random walks of %d inputs", sampleWalks.Count, sampleWalks.Length)
+	if r.small {
+		result.Everywhere = append(result.Everywhere, sweep, machines)
+		result.Sampled = []string{walks + " without resetting the pointer"}
+	} else {
+		result.Sampled = []string{
+			"which ignored keys and clicks: they rotate from position to position",
+			"at the first position of a game: " + sweep,
+			walks + " each: without resetting the pointer, and with " + machines,
+		}
+	}
+}
