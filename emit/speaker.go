@@ -42,6 +42,10 @@ func ToneProc(a *Assembler) {
 		a.Call("next_tick")
 		a.Call("next_tick")
 		speakerOff(a)
+		a.Xor(AX, AX)
+		a.Out(portTimer2, AL)
+		a.Out(portTimer2, AL)
+		a.Note("leave no trace of the pitch, so that equal positions are equal machines")
 		a.Ret()
 	})
 	a.Proc("next_tick", func() {

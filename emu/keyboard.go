@@ -95,3 +95,9 @@ func (m *Machine) keyboardService() {
 		m.unsupportedFunction(vectorKeyboard)
 	}
 }
+
+// KeyPending reports whether the program has yet to take a key that it was sent.
+func (m *Machine) KeyPending() bool {
+	_, pending := m.peekKey()
+	return pending
+}

@@ -11,6 +11,9 @@ import (
 // same bytes, whatever the file holds. Data, and instructions that NASM would
 // encode another way, become db lines. Symbols may be nil.
 func Source(file []byte, symbols *Map) string {
+	if entryPoint(file) != origin {
+		symbols = nil // the map of an .EXE counts from its module, not from the file
+	}
 	an := analyse(file, symbols)
 	w := &sourceWriter{analysis: an, labels: map[int]string{}, taken: map[string]bool{}}
 	w.nameAddresses(symbols)

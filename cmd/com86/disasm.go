@@ -1,0 +1,43 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"com86/asm/disasm"
+	"com86/emu"
+	"com86/internal/games"
+	"com86/scenario"
+)
+
+func disasmCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "disasm FILE",
+		Short:   "Print NASM source that assembles back to the same bytes",
+		Long:    "Print NASM source that assembles back to the same bytes, for any file or game.\nA .MAP beside the file supplies the labels.",
+		Example: "  com86 disasm build/TICTAC.COM\n  com86 disasm OLD.COM > old.asm && nasm -fbin old.asm",
+		Args:    cobra.MatchAll(needs("a file"), cobra.MaximumNArgs(1)),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			var symbols *disasm.Map
+			path := scenario.AnyCase(args[0])
+			file, err := scenario.ReadFile(path, emu.MaxFileSize)
+			if err == nil {
+				symbols, err = emu.ReadMap(path, file)
+				warnOfMap(cmd, err)
+			} else {
+				game, unknown := games.Find(args[0])
+				if unknown != nil {
+					return err
+				}
+				built, err := game.Build()
+				if err != nil {
+					return err
+				}
+				file, symbols = built.Image, built.Symbols
+			}
+			_, err = fmt.Fprint(cmd.OutOrStdout(), disasm.Source(file, symbols))
+			return err
+		},
+	}
+}

@@ -1,0 +1,124 @@
+// Command com86 builds 8086 DOS programs from Go, and runs and tests any.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"com86/emu"
+	"com86/scenario"
+)
+
+const version = "0.1.0"
+
+const (
+	exitFailed      = 1
+	exitBadInput    = 2
+	exitBudgetSpent = 124
+	exitStopped     = 125
+	exitInterrupted = 130
+)
+
+// exitCode ends a command that has already said all there is to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// A closed pipe must be an error, not sudden death, or DOSBox's folder would stay.
+	signal.Ignore(syscall.SIGPIPE)
+	code := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	stop()
+	os.Exit(code)
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:   "com86",
+		Short: "Build 8086 DOS programs from Go, and run and test any text-mode DOS program",
+		Example: `  com86 build                 write the four games into build/
+  com86 verify                prove that they follow their rules
+  com86 play duel             play one in this terminal
+  com86 run HELLO.COM         run a DOS program as a filter
+  com86 test tests/           run .scn scripts`,
+		Version:       fullVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(buildCommand(), verifyCommand(), playCommand(), runCommand(), testCommand(), disasmCommand())
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.SetArgs(append([]string{}, args...))
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	err := root.ExecuteContext(ctx)
+	complain := func(text string) {
+		_, _ = fmt.Fprintln(stderr, "com86:", scenario.Printable(strings.TrimSuffix(text, "\n"))) // there is nowhere else to say it
+	}
+	if ctx.Err() != nil {
+		complain("interrupted")
+		return exitInterrupted
+	}
+	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
+		return int(code)
+	}
+	if stop, ok := errors.AsType[*emu.Stop](err); ok {
+		if complain(stop.Error() + "\n" + stop.Details()); stop.Cause == emu.BudgetSpent {
+			return exitBudgetSpent
+		}
+		return exitStopped
+	}
+	if errors.Is(err, syscall.EPIPE) {
+		return 128 + int(syscall.SIGPIPE) // the reader has had enough, as `head` does
+	}
+	complain(err.Error())
+	return exitBadInput
+}
+
+func fullVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return fmt.Sprintf("%s (%.12s)", version, setting.Value)
+			}
+		}
+	}
+	return version
+}
+
+// needs is an argument check that says what is missing.
+func needs(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return fmt.Errorf("%s needs %s; see `%s --help`", cmd.Name(), what, cmd.CommandPath())
+		}
+		return nil
+	}
+}
+
+func warnOfMap(cmd *cobra.Command, err error) {
+	if err != nil {
+		cmd.PrintErrln("com86: not using the map:", scenario.Printable(err.Error()))
+	}
+}
+
+func printJSON[T any](w io.Writer, values []T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(values)
+}

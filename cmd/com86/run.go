@@ -1,0 +1,78 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"com86/emu"
+	"com86/internal/filter"
+	"com86/internal/target"
+)
+
+func addCPUFlag(cmd *cobra.Command, cpu *string) {
+	cmd.Flags().StringVar(cpu, "cpu", "8086", "`MODEL`: 8086 (strict), 186, or silicon (the 8086 with its undocumented aliases)")
+}
+
+func runCommand() *cobra.Command {
+	var options emu.Options
+	var raw, screen, trace bool
+	cmd := &cobra.Command{
+		Use:   "run [flags] FILE [ARG...]",
+		Short: "Run a .COM or .EXE as a Unix filter",
+		Long: `Run a .COM or .EXE, or a game, as a Unix filter. Flags go before FILE.
+
+Standard input feeds the keyboard and handle 0. What the program prints goes to
+standard output, and its exit code passes through. If com86 has to stop it, the
+code is 124 for a spent step budget and 125 for any other cause.`,
+		Example: "  com86 run HELLO.COM\n  echo Ada | com86 run GREET.EXE /loud\n  printf 5348 | com86 run --screen tictac",
+		Args:    needs("a program"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if options.MaxSteps == 0 {
+				return errors.New("--max-steps must be at least 1")
+			}
+			program, err := target.Find(args[0], args[0])
+			if err != nil {
+				return err
+			}
+			warnOfMap(cmd, program.MapError)
+			options.Args, options.Symbols = args[1:], program.Symbols
+			streams := filter.Streams{In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Err: cmd.ErrOrStderr(), Raw: raw}
+			if screen {
+				streams.Out = io.Discard
+			}
+			traced := bufio.NewWriter(cmd.ErrOrStderr())
+			if trace {
+				if options.Trace = traced; !cmd.Flags().Changed("max-steps") {
+					options.MaxSteps = tracedMaxSteps
+				}
+			}
+			f, err := filter.New(cmd.Context(), program.Image, options, streams)
+			if err != nil {
+				return fmt.Errorf("%s: %w", program.Name, err)
+			}
+			last, err := f.Run()
+			if err = cmp.Or(err, traced.Flush()); screen {
+				_, printErr := fmt.Fprint(cmd.OutOrStdout(), last.Frame.Text())
+				err = cmp.Or(err, printErr)
+			}
+			return cmp.Or(err, error(exitCode(last.ExitCode)))
+		},
+	}
+	addCPUFlag(cmd, &options.CPU)
+	flags := cmd.Flags()
+	flags.SetInterspersed(false)
+	flags.Uint64Var(&options.MaxSteps, "max-steps", emu.DefaultMaxSteps, "stop after `N` steps")
+	flags.BoolVar(&options.Sanitize, "sanitize", false, "stop at behaviour that works only by luck")
+	flags.BoolVar(&raw, "raw", false, "pass bytes as they are, in and out, not as UTF-8 text")
+	flags.BoolVar(&screen, "screen", false, "print the final screen in place of the output")
+	flags.BoolVar(&trace, "trace", false, "print each instruction to standard error (the default budget is then 10 million steps)")
+	return cmd
+}
+
+// tracedMaxSteps ends an endless loop as soon under --trace as without.
+const tracedMaxSteps = 10_000_000

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"com86/asm/disasm"
+	"com86/dosbox"
+	"com86/internal/atomicfile"
+	"com86/internal/games"
+	"com86/internal/proof"
+	"com86/internal/target"
+)
+
+type verifyFlags struct {
+	file, coverageDir string
+	dosbox, json      bool
+}
+
+func verifyCommand() *cobra.Command {
+	var flags verifyFlags
+	cmd := &cobra.Command{
+		Use:   "verify [GAME...]",
+		Short: "Play every reachable move of each game's binary against its reference engine",
+		Example: `  com86 verify
+  com86 verify tictac --dosbox
+  com86 verify tictac --com PATCHED.COM
+  com86 verify --json --coverage build`,
+		RunE: flags.run,
+	}
+	cmd.Flags().StringVar(&flags.file, "com", "", "check `FILE` in place of the one game named")
+	cmd.Flags().StringVar(&flags.coverageDir, "coverage", "", "write annotated listings, NAME.COV, into `DIR`")
+	cmd.Flags().BoolVar(&flags.dosbox, "dosbox", false, "also replay in real DOSBox, and compare every frame")
+	cmd.Flags().BoolVar(&flags.json, "json", false, "print the results as JSON")
+	return cmd
+}
+
+func (flags *verifyFlags) run(cmd *cobra.Command, names []string) error {
+	chosen, err := chooseGames(names)
+	if err != nil {
+		return err
+	}
+	if cmd.Flags().Changed("com") && (len(names) != 1 || flags.file == "") {
+		return errors.New("--com needs a file and exactly one game, as in: com86 verify tictac --com FILE")
+	}
+	if flags.dosbox {
+		if _, err := dosbox.Find(); err != nil {
+			return err
+		}
+	}
+	var reports []*proof.Report
+	var verdict error
+	for _, game := range chosen {
+		report, err := flags.verify(cmd, game)
+		if err != nil {
+			return err
+		}
+		if reports = append(reports, report); !report.OK {
+			verdict = exitCode(exitFailed)
+		}
+		if !flags.json {
+			if err := report.WriteText(cmd.OutOrStdout()); err != nil {
+				return err
+			}
+		}
+	}
+	if flags.json {
+		if err := printJSON(cmd.OutOrStdout(), reports); err != nil {
+			return err
+		}
+	}
+	return verdict
+}
+
+func (flags *verifyFlags) verify(cmd *cobra.Command, game games.Game) (*proof.Report, error) {
+	built, err := game.Build()
+	if err != nil {
+		return nil, err
+	}
+	program, listing := &target.Program{Name: game.Name, Image: built.Image, Symbols: built.Symbols}, built.Listing
+	if flags.file != "" {
+		if program, err = target.File(flags.file); err != nil {
+			return nil, err
+		}
+		// A counterexample's script must find the file from wherever it is saved.
+		if program.Name, err = filepath.Abs(program.Name); err != nil {
+			return nil, err
+		}
+		if bytes.Equal(program.Image, built.Image) {
+			program.Symbols = built.Symbols
+		} else {
+			warnOfMap(cmd, program.MapError)
+			listing = func() string { return disasm.Source(program.Image, program.Symbols) }
+		}
+	}
+	line := newProgressLine(cmd.ErrOrStderr())
+	report, err := proof.Verify(cmd.Context(), game, program, proof.Options{DOSBox: flags.dosbox, Progress: line.show})
+	if line.clear(); err != nil {
+		return nil, fmt.Errorf("%s: %w", program.Name, err)
+	}
+	if flags.coverageDir != "" && report.Coverage != nil {
+		err = atomicfile.Write(filepath.Join(flags.coverageDir, game.FileName(".COV")), []byte(report.Coverage.Annotate(listing())))
+	}
+	return report, err
+}

@@ -1,0 +1,79 @@
+// Package atomicfile writes files so that none is ever seen half-written.
+package atomicfile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Write replaces one file, and creates its folder if need be.
+func Write(path string, data []byte) error { return WriteAll(map[string][]byte{path: data}) }
+
+// WriteAll replaces several files. It touches none of them until all are safely written.
+func WriteAll(files map[string][]byte) error {
+	staged := map[string]string{}
+	defer func() {
+		for temporary := range staged {
+			_ = os.Remove(temporary) // gone already, unless something failed
+		}
+	}()
+	for path, data := range files {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			path = target
+		}
+		temporary, err := stage(path, data)
+		if err != nil {
+			return err
+		}
+		staged[temporary] = path
+	}
+	for temporary, path := range staged {
+		if err := os.Rename(temporary, path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Check reports whether a file could be written, and leaves it as it is.
+func Check(path string) error {
+	temporary, err := stage(path, nil)
+	if err != nil {
+		return err
+	}
+	return os.Remove(temporary)
+}
+
+// stage writes data to a new file beside path.
+func stage(path string, data []byte) (temporary string, err error) {
+	defer func() {
+		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathError.Err // its path is the temporary one
+		}
+		if err != nil {
+			err = fmt.Errorf("cannot write %s: %w", path, err)
+		}
+	}()
+	mode := fs.FileMode(0o644)
+	if info, err := os.Stat(path); err == nil {
+		if !info.Mode().IsRegular() {
+			return "", errors.New("it is not a regular file")
+		}
+		mode = info.Mode().Perm()
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return "", err
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), ".com86-*")
+	if err != nil {
+		return "", err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Chmod(mode), file.Close()); err != nil {
+		return "", errors.Join(err, os.Remove(file.Name()))
+	}
+	return file.Name(), nil
+}

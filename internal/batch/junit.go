@@ -1,0 +1,77 @@
+package batch
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"slices"
+)
+
+type junitCounts struct {
+	Tests    int     `xml:"tests,attr"`
+	Failures int     `xml:"failures,attr"`
+	Errors   int     `xml:"errors,attr"`
+	Time     seconds `xml:"time,attr"`
+}
+
+type junitSuite struct {
+	Name string `xml:"name,attr"`
+	junitCounts
+	Cases []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	Time    seconds       `xml:"time,attr"`
+	Failure *junitProblem `xml:"failure"`
+	Error   *junitProblem `xml:"error"`
+}
+
+type junitProblem struct {
+	Message string `xml:"message,attr"`
+	Details string `xml:",chardata"`
+}
+
+type seconds float64
+
+func (s seconds) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%.3f", float64(s)), nil }
+
+func (c *junitCounts) add(r Result) {
+	c.Tests++
+	c.Time += seconds(r.Seconds)
+	switch r.Status {
+	case Failed:
+		c.Failures++
+	case Broken:
+		c.Errors++
+	}
+}
+
+// JUnit writes results as JUnit XML, with a suite for each program.
+func JUnit(results []Result) ([]byte, error) {
+	var all struct {
+		XMLName xml.Name `xml:"testsuites"`
+		junitCounts
+		Suites []junitSuite `xml:"testsuite"`
+	}
+	for _, r := range results {
+		name := cmp.Or(r.Program, "scripts")
+		i := slices.IndexFunc(all.Suites, func(s junitSuite) bool { return s.Name == name })
+		if i < 0 {
+			i, all.Suites = len(all.Suites), append(all.Suites, junitSuite{Name: name})
+		}
+		c := junitCase{Name: r.Script, Class: name, Time: seconds(r.Seconds)}
+		switch problem := (&junitProblem{r.Message, r.Details}); r.Status {
+		case Failed:
+			c.Failure = problem
+		case Broken:
+			c.Error = problem
+		}
+		all.add(r)
+		all.Suites[i].add(r)
+		all.Suites[i].Cases = append(all.Suites[i].Cases, c)
+	}
+	body, err := xml.MarshalIndent(all, "", "  ")
+	return slices.Concat([]byte(xml.Header), body, []byte("\n")), err
+}

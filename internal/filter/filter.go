@@ -1,0 +1,144 @@
+// Package filter runs a DOS program as a Unix filter.
+package filter
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"time"
+	"unicode/utf8"
+
+	"com86/emu"
+	"com86/scenario"
+)
+
+// Streams are the filter's ends.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+	// Raw passes bytes as they are, both ways, where otherwise text is UTF-8.
+	Raw bool
+}
+
+// Filter is a loaded program.
+type Filter struct {
+	machine *emu.Machine
+	input   *input
+	out     *bufio.Writer
+	flushed time.Time
+}
+
+// New loads a program. It sets the options that concern input and output.
+func New(ctx context.Context, image []byte, options emu.Options, streams Streams) (*Filter, error) {
+	f := &Filter{out: bufio.NewWriter(streams.Out), flushed: time.Now()}
+	f.input = &input{ctx: ctx, source: bufio.NewReader(streams.In), raw: streams.Raw, beforeWait: f.out.Flush}
+	options.Stdin, options.Stdout, options.Stderr = f.input, f.out, afterFlush{f.out, streams.Err}
+	if !streams.Raw {
+		options.Stdout, options.Stderr = &textWriter{to: options.Stdout}, &textWriter{to: options.Stderr}
+	}
+	options.OnTick = f.flushNowAndThen
+	var err error
+	f.machine, err = emu.New(ctx, image, options)
+	return f, err
+}
+
+func (f *Filter) flushNowAndThen() error {
+	if f.out.Buffered() == 0 || time.Since(f.flushed) < 50*time.Millisecond {
+		return nil
+	}
+	f.flushed = time.Now()
+	return f.out.Flush()
+}
+
+// Run runs the program to its end, and returns the last thing seen of it.
+func (f *Filter) Run() (*scenario.Observation, error) {
+	err := f.run()
+	if flushErr := f.out.Flush(); err == nil {
+		err = flushErr
+	}
+	return f.machine.Observe(), err
+}
+
+// patience is how long a program that is busy polling is held up, once, for
+// input that may be on its way.
+const patience = 200 * time.Millisecond
+
+func (f *Filter) run() error {
+	grace, expired := time.After(patience), make(chan time.Time)
+	close(expired)
+	for m := f.machine; m.State() != scenario.Exited; {
+		event := scenario.Resume()
+		switch m.State() {
+		case scenario.Waiting:
+			if !f.input.fill(nil) {
+				return f.inputEnded()
+			}
+			event = scenario.Press(f.input.takeKey())
+		case scenario.Polling:
+			if m.KeyPending() {
+				break
+			}
+			if f.input.fill(grace) {
+				event = scenario.Press(f.input.takeKey())
+			} else {
+				grace = expired
+			}
+		}
+		if err := errors.Join(f.input.failure(), m.Send(event)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// inputEnded gives the program a virtual minute to end by itself, as one with a
+// time-out does. Otherwise it is reported as it was when its input ended.
+func (f *Filter) inputEnded() error {
+	if err := f.input.failure(); err != nil {
+		return err
+	}
+	m := f.machine
+	stop, before := m.NoMoreInput(), m.Snapshot()
+	if m.Send(scenario.Wait(scenario.TicksPerMinute)) == nil && m.State() == scenario.Exited {
+		return nil
+	}
+	m.Restore(before)
+	return stop
+}
+
+// afterFlush keeps standard error in order with buffered standard output.
+type afterFlush struct {
+	first *bufio.Writer
+	to    io.Writer
+}
+
+func (w afterFlush) Write(p []byte) (int, error) {
+	if err := w.first.Flush(); err != nil {
+		return 0, err
+	}
+	return w.to.Write(p)
+}
+
+// textWriter converts code page 437 to UTF-8. Control codes become the pictures
+// that DOS shows for them, so that no program can send an escape sequence.
+type textWriter struct {
+	to     io.Writer
+	buffer []byte
+}
+
+func (w *textWriter) Write(p []byte) (int, error) {
+	w.buffer = w.buffer[:0]
+	for _, b := range p {
+		switch b {
+		case '\a', '\b', '\t', '\n', '\r':
+			w.buffer = append(w.buffer, b)
+		default:
+			w.buffer = utf8.AppendRune(w.buffer, scenario.Glyph(b))
+		}
+	}
+	if _, err := w.to.Write(w.buffer); err != nil {
+		return 0, err
+	}
+	return len(p), nil
+}
