@@ -13,7 +13,7 @@ const (
 	beatsPerTick    = 4 // of uninterrupted running: about 65,536 instructions
 	rememberedPolls = 8
 	animatedAfter   = 4
-	excusedHalts    = 2
+	excusedHalts    = 3
 	// The launcher compares only registers, and so may take a loop that counts in
 	// memory for an idle one. Resuming lets this many polls by.
 	distrustedPolls = 64

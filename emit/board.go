@@ -15,11 +15,11 @@ const cellWidth, cellHeight = 11, 5
 const PanelCol = 55
 
 // LargeControls places the cells and the button of the large board.
-func LargeControls(newGame, quit string) Controls {
+func LargeControls(newGame string) Controls {
 	return Controls{
 		Grid:    Grid{First: Rect{10, 3, cellWidth, cellHeight}, StepX: 13, StepY: 6},
 		Button:  Rect{PanelCol, 18, 18, 3},
-		NewGame: newGame, Quit: quit,
+		NewGame: newGame,
 	}
 }
 
@@ -33,7 +33,7 @@ func LargeFrame(a *Assembler, title, help string, patches []Patch, texts []Text)
 		{Rect{0, 1, screenCols, 23}, ' ', On(Grey, Blue)},
 		{Rect{0, 24, screenCols, 1}, ' ', bar},
 		{Rect{8, 2, 41, 19}, '▒', On(DarkGrey, Black)},
-		{LargeControls("", "").Button, ' ', On(White, Cyan)},
+		{LargeControls("").Button, ' ', On(White, Cyan)},
 	}, patches...)...)
 	Texts(a, "captions", append([]Text{{2, 0, bar, title}, {2, 24, bar, help}}, texts...)...)
 }
@@ -135,20 +135,16 @@ func (b LargeBoard) PaintProc(a *Assembler, looks ...Look) {
 		a.Cmp(AL, b.painted.At(BX))
 		a.Je("next")
 		a.Mov(b.painted.At(BX), AL)
-		a.Mov(AH, 3)
+		a.Mov(AH, 2*cellWidth*cellHeight)
 		a.Mul(AH)
+		a.Add(AX, "looks")
 		a.Xchg(AX, SI)
-		a.Mov(AH, Mem(SI, "looks"))
-		a.Mov(SI, Mem(SI, "looks", 1))
 		a.Mov(DI, BX)
 		a.Mov(DI, Mem(BX, DI, "corners"))
 		a.Mov(DL, cellHeight)
 		a.Label("row")
 		a.Mov(CX, cellWidth)
-		a.Label("character")
-		a.Lodsb()
-		PutChar(a)
-		a.Loop("character")
+		a.Rep().Movsw()
 		a.Add(DI, rowBytes-2*cellWidth)
 		a.Dec(DL)
 		a.Jnz("row")
@@ -165,24 +161,18 @@ func (b LargeBoard) PaintProc(a *Assembler, looks ...Look) {
 
 	a.Label("corners")
 	for i := range 9 {
-		cell := LargeControls("", "").Grid.Cell(i)
+		cell := LargeControls("").Grid.Cell(i)
 		a.Dw(screenOffset(cell.Col, cell.Row))
 	}
-	a.Comment("Each look is an attribute and a picture.")
+	a.Comment("Each look as it stands in video memory.")
 	a.Label("looks")
-	labels := map[Picture]string{}
-	var pictures []Picture
 	for _, look := range looks {
-		if labels[look.Picture] == "" {
-			labels[look.Picture], pictures = a.Unique("picture"), append(pictures, look.Picture)
-		}
-		a.Db(look.Attribute)
-		a.Dw(labels[look.Picture])
-	}
-	for _, picture := range pictures {
-		a.Label(labels[picture])
-		for _, row := range picture {
-			a.Db(fmt.Sprintf("%-*.*s", cellWidth, cellWidth, row))
+		for _, row := range look.Picture {
+			var cells []Operand
+			for _, char := range fmt.Sprintf("%-*.*s", cellWidth, cellWidth, row) {
+				cells = append(cells, char, look.Attribute)
+			}
+			a.Db(cells...)
 			a.Note(row)
 		}
 	}

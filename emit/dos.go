@@ -6,6 +6,7 @@ const (
 	intVideo    = 0x10
 	intKeyboard = 0x16
 	intClock    = 0x1A
+	intExit     = 0x20
 	intDOS      = 0x21
 	intMouse    = 0x33
 )
@@ -19,10 +20,9 @@ func clearScreen(a *Assembler) {
 // Startup clears the screen, hides the cursor, shows the mouse pointer if there
 // is a driver, and points ES at the screen. Clobbers AX, BX and CX. It needs [MouseProc].
 func Startup(a *Assembler) {
-	a.Cld()
 	clearScreen(a)
 	a.Mov(AH, 0x01)
-	a.Mov(CX, 0x2000)
+	a.Mov(CH, 0x20)
 	a.Int(intVideo)
 	a.Note("hide the cursor")
 	startMouse(a)
@@ -35,8 +35,7 @@ func Exit(a *Assembler) {
 	HidePointer(a)
 	clearScreen(a)
 	speakerOff(a)
-	a.Mov(AX, 0x4C00)
-	a.Int(intDOS)
+	a.Int(intExit)
 }
 
 // ReadClock loads the BIOS tick count into CX:DX. Clobbers AX.

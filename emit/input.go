@@ -22,10 +22,11 @@ func (g Grid) Cell(index int) Rect {
 // Controls is what a player can do.
 type Controls struct {
 	Grid Grid
-	// Button, like N, jumps to the label NewGame. Esc jumps to the label Quit.
-	Button        Rect
-	NewGame, Quit string
-	// OnKey may emit code that looks at every other key, in AL, and keeps AL and BX.
+	// Button, like N, jumps to the label NewGame.
+	Button  Rect
+	NewGame string
+	// OnKey may emit code that looks at the key in AL, and keeps it. Like OnIdle,
+	// it may jump to the label "new".
 	OnKey func()
 	// OnIdle may emit code that runs whenever there is no input.
 	OnIdle func()
@@ -33,79 +34,85 @@ type Controls struct {
 
 // AwaitCell defines the label "await", and there waits until a cell is chosen by
 // its digit or by a click. It falls through with the cell, from 0, in BX.
-// Clobbers every general register but BP. It needs [MouseProc].
+// Esc ends the program. Clobbers every general register but BP. It needs [MouseProc].
 func AwaitCell(a *Assembler, c Controls) {
 	a.Label("await")
 	a.Comment("With the scratch registers cleared, equal positions are equal machines.")
-	for _, r := range []Reg16{AX, BX, CX, DX, SI, DI} {
+	for _, r := range []Reg16{BX, CX, SI, DI} {
 		a.Xor(r, r)
 	}
-	a.Mov(AH, 0x01)
+	a.Mov(AX, 0x0100)
+	a.Cwd()
 	a.Int(intKeyboard)
 	a.Jnz("key")
 	a.Mov(AX, mousePresses)
 	a.Call("mouse")
 	a.Note("BX = left clicks since last asked, the latest at CX, DX")
-	a.Test(BX, BX)
-	a.Jnz("click")
+	a.Dec(BX)
+	a.Jns("click")
 	if c.OnIdle != nil {
 		c.OnIdle()
 	}
 	a.Hlt()
 	a.Jmp("await")
 
+	a.Label("quit")
+	Exit(a)
+
 	a.Label("key")
-	a.Mov(AH, 0x00)
+	a.Xchg(AX, CX)
 	a.Int(intKeyboard)
-	a.Note("an extended key has AL = 0, and so matches nothing")
+	a.Note("function 0. An extended key has AL = 0, and so matches nothing")
 	a.Cmp(AL, 0x1B)
-	a.Je(c.Quit)
-	a.Mov(BL, AL)
-	a.Sub(BL, '1')
-	a.Cmp(BL, 9)
-	a.Jb("chosen")
+	a.Je("quit")
 	if c.OnKey != nil {
 		c.OnKey()
 	}
+	a.Sub(AL, '1')
+	a.Cmp(AL, 9)
+	a.Jb("chosen")
 	a.Or(AL, 'n'-'N')
-	a.Cmp(AL, 'n')
+	a.Cmp(AL, 'n'-'1')
 	a.Jne("await")
 	a.Label("new")
 	a.Jmp(c.NewGame)
 
 	a.Label("click")
-	compareWithRange(a, CX, c.Button.Col, c.Button.Width)
+	a.Mov(AX, CX)
+	compareWithRange(a, c.Button.Col, c.Button.Width)
 	a.Jae("board")
-	compareWithRange(a, DX, c.Button.Row, c.Button.Height)
+	a.Mov(AX, DX)
+	compareWithRange(a, c.Button.Row, c.Button.Height)
 	a.Jb("new")
 	a.Label("board")
-	findCell(a, CX, c.Grid.First.Col, c.Grid.First.Width, c.Grid.StepX)
-	a.Mov(BL, AL)
-	findCell(a, DX, c.Grid.First.Row, c.Grid.First.Height, c.Grid.StepY)
+	a.Xchg(AX, CX)
+	a.Mov(CX, c.Grid.StepY*pixels<<8|c.Grid.StepX*pixels)
+	findCell(a, c.Grid.First.Col, c.Grid.First.Width, c.Grid.StepX, CL)
+	a.Xchg(AX, DX)
+	findCell(a, c.Grid.First.Row, c.Grid.First.Height, c.Grid.StepY, CH)
 	a.Mov(AH, 3)
 	a.Mul(AH)
-	a.Add(AL, BL)
-	a.Xchg(AX, BX)
+	a.Add(AL, DL)
 	a.Note("3 row + column")
 	a.Label("chosen")
+	a.Cbw()
+	a.Xchg(AX, BX)
 }
 
-// compareWithRange sets the carry if a mouse coordinate lies within some
+// compareWithRange sets the carry if the mouse coordinate in AX lies within some
 // characters, and leaves in AX how far.
-func compareWithRange(a *Assembler, coordinate Reg16, first, count int) {
+func compareWithRange(a *Assembler, first, count int) {
 	a.Helper()
-	a.Mov(AX, coordinate)
 	a.Sub(AX, first*pixels)
 	a.Cmp(AX, count*pixels)
 }
 
-// findCell turns a mouse coordinate into 0, 1 or 2 in AL, or goes back to
-// waiting if it is outside the board or between two cells. Clobbers CL.
-func findCell(a *Assembler, coordinate Reg16, first, size, step int) {
-	compareWithRange(a, coordinate, first, 2*step+size)
+// findCell turns the mouse coordinate in AX into 0, 1 or 2 in AL, or goes back
+// to waiting if it is outside the board or between two cells.
+func findCell(a *Assembler, first, size, step int, stepInPixels Reg8) {
+	compareWithRange(a, first, 2*step+size)
 	a.Jae("await")
-	a.Mov(CL, step*pixels)
-	a.Div(CL)
+	a.Div(stepInPixels)
 	a.Cmp(AH, size*pixels)
 	a.Jae("await")
 	a.Note("on a grid line")

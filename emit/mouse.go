@@ -13,9 +13,7 @@ const (
 func startMouse(a *Assembler) {
 	a.Mov(AX, 0x3500|intMouse)
 	a.Int(intDOS)
-	a.Mov(AX, ES)
-	a.Or(AX, BX)
-	a.Mov(Word(mouseVector), AX)
+	a.Mov(Word(mouseVector), ES)
 	a.Note("zero if the vector is null, as under DOS 2")
 	a.Xor(AX, AX)
 	a.Call("mouse")

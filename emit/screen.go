@@ -8,6 +8,7 @@ package emit
 
 import (
 	"fmt"
+	"unicode/utf8"
 
 	. "com86/asm"
 )
@@ -60,8 +61,8 @@ func PutChar(a *Assembler) {
 // Text is a string at a place on the screen.
 type Text struct {
 	Col, Row  int
-	Attribute byte // not zero
-	String    string
+	Attribute byte
+	String    string // not empty
 }
 
 // Texts emits a list for [Print].
@@ -69,16 +70,16 @@ func Texts(a *Assembler, label string, texts ...Text) {
 	a.Helper()
 	a.Label(label)
 	for _, t := range texts {
-		a.Db(t.Attribute)
+		a.Db(utf8.RuneCountInString(t.String), t.Attribute)
 		a.Dw(screenOffset(t.Col, t.Row))
 		a.Note(fmt.Sprintf("at %d, %d", t.Col, t.Row))
-		a.Db(t.String, 0)
+		a.Db(t.String)
 	}
 	a.Db(0)
 }
 
 // Print draws a list of [Texts], given by its label or in a register or memory.
-// Clobbers AX, SI and DI.
+// Clobbers AX, CX, SI and DI.
 func Print(a *Assembler, list Operand) {
 	a.Helper()
 	callWithList(a, "print", list)
@@ -94,24 +95,24 @@ func callWithList(a *Assembler, procedure string, list Operand) {
 
 // PrintProc emits what [Print] calls.
 func PrintProc(a *Assembler) {
-	a.Comment("Draws the texts at SI: each an attribute, a screen offset and a string.")
+	a.Comment("Draws the texts at SI: each a length, an attribute, a screen offset and a string.")
 	a.Proc("print", func() {
 		HidePointer(a)
+		a.Xor(CX, CX)
 		a.Label("text")
-		a.Lodsb()
-		a.Test(AL, AL)
+		a.Add(CL, Mem(SI))
 		a.Jz("show_pointer")
 		a.Note("which returns for us")
+		a.Lodsw()
+		a.Note("AH = the attribute")
 		a.Xchg(AX, DI)
 		a.Lodsw()
 		a.Xchg(AX, DI)
-		a.Mov(AH, AL)
 		a.Label("character")
 		a.Lodsb()
-		a.Test(AL, AL)
-		a.Jz("text")
 		PutChar(a)
-		a.Jmp("character")
+		a.Loop("character")
+		a.Jmp("text")
 	})
 }
 

@@ -123,6 +123,6 @@ func (m *Machine) readStdin(buffer cpu.Address, size int) int {
 		m.deposit(plus(buffer, i), b)
 	}
 	m.charged += uint64(len(data) + size/64)
-	m.idle.count = 0 // a loop that takes input is not idle
+	m.idle.tookInput()
 	return len(data)
 }

@@ -33,7 +33,7 @@ const (
 	animatedAfter = 4
 	// An idle loop must go round to be recognised, and its HLT would let time
 	// pass. So the first few end at once, as if a key's release had woken them.
-	freeHalts = 2
+	freeHalts = 3
 )
 
 func (d *idleDetector) resume() {
@@ -42,6 +42,9 @@ func (d *idleDetector) resume() {
 	}
 	d.verdict = scenario.Busy
 }
+
+// tookInput notes that the program is not in an idle loop.
+func (d *idleDetector) tookInput() { d.count, d.justPolled = 0, false }
 
 func (d *idleDetector) rest() {
 	*d = idleDetector{verdict: scenario.Waiting, freeHalts: freeHalts}
@@ -73,7 +76,7 @@ func (d *idleDetector) record(p poll) (repeats, pollsInput, sameTick bool) {
 
 func (m *Machine) thisPoll(forInput bool) poll {
 	m.charged += pollCost
-	return poll{m.cpu.Fingerprint()[0] ^ m.devices.hash(0), uint32(m.ticks), forInput}
+	return poll{m.cpu.Fingerprint()[0] ^ m.deviceHash()[0], uint32(m.ticks), forInput}
 }
 
 // pauseAtPoll is called before a poll of the keyboard or the mouse is answered.

@@ -45,7 +45,7 @@ func (m *Machine) takeKey() (key scenario.Key, ok bool) {
 	if m.setBDAWord(bdaKeyHead, nextSlot(head)); nextSlot(head) == m.bdaWord(bdaKeyTail) {
 		m.clearKeys()
 	}
-	m.idle.count = 0 // a loop that takes input is not idle
+	m.idle.tookInput()
 	return key, true
 }
 

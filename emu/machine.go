@@ -60,6 +60,11 @@ type Machine struct {
 	calling     bool   // inside Call
 	output      []byte // written by the current service
 	observation scenario.Observation
+
+	hashedDevices struct {
+		devices devices
+		hash    cpu.Fingerprint
+	}
 }
 
 // state is what a snapshot holds besides the CPU and memory: plain data only.

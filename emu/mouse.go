@@ -100,7 +100,9 @@ func (m *Machine) mouseService() {
 		if function == 0x06 {
 			log, ms.watched = &ms.releases[min(c.Reg(cpu.BX), 1)], ms.buttons != 0
 		}
-		if log.count == 0 && m.pauseAtPoll() {
+		if log.count > 0 {
+			m.idle.tookInput()
+		} else if m.pauseAtPoll() {
 			return
 		}
 		c.SetReg(cpu.AX, ms.buttons)

@@ -51,8 +51,11 @@ func newObserver(m *Machine) *observer {
 func (o *observer) Observe(step *cpu.Step) error {
 	offset := o.program.offsetOf(step.At.Linear())
 	loaded := uint(offset) < uint(len(o.isData))
+	step.Dismiss = o.options.Trace == nil && (loaded || inROM(step.At))
 	if coverage := o.options.Coverage; coverage != nil && loaded && step.Length > 0 {
-		coverage.record(&coverage.Hits[offset], step, o.cpu.IP)
+		hit := &coverage.Hits[offset]
+		coverage.record(hit, step, o.cpu.IP)
+		step.Dismiss = step.Dismiss && (!step.Branch || hit.Taken != 0 && hit.FellThrough != 0)
 	}
 	if o.options.Trace != nil {
 		if err := o.trace(step); err != nil {
@@ -72,6 +75,7 @@ func (o *observer) Observe(step *cpu.Step) error {
 		finding = o.checkStep(step)
 	}
 	if finding != "" {
+		step.Dismiss = false
 		return o.stopped(Finding, finding)
 	}
 	return nil

@@ -32,13 +32,21 @@ func (m *Machine) Restore(s *Snapshot) {
 // Fingerprint is a 128-bit hash of all that the program can observe: registers,
 // memory, devices and the clock. It is comparable within one process.
 func (m *Machine) Fingerprint() cpu.Fingerprint {
-	f := m.cpu.Fingerprint()
+	f, devices := m.cpu.Fingerprint(), m.deviceHash()
 	for i := range f {
-		f[i] ^= m.devices.hash(i) ^ maphash.Comparable(seeds[i], [...]uint32{m.Clock(), m.tickLeft, m.timerLeft, m.sleepLeft})
+		f[i] ^= devices[i] ^ maphash.Comparable(seeds[i], [...]uint32{m.Clock(), m.tickLeft, m.timerLeft, m.sleepLeft})
 	}
 	return f
 }
 
 var seeds = [len(cpu.Fingerprint{})]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
 
-func (d *devices) hash(seed int) uint64 { return maphash.Comparable(seeds[seed], *d) }
+// deviceHash remembers its last answer, since devices change far less often
+// than programs poll.
+func (m *Machine) deviceHash() cpu.Fingerprint {
+	if last := &m.hashedDevices; last.devices != m.devices {
+		last.devices = m.devices
+		last.hash = cpu.Fingerprint{maphash.Comparable(seeds[0], m.devices), maphash.Comparable(seeds[1], m.devices)}
+	}
+	return m.hashedDevices.hash
+}

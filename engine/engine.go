@@ -25,24 +25,18 @@ type Board [9]Mark
 type Line [3]int
 
 // Lines lists the rows, the columns and the two diagonals, in the rules' order.
-func Lines() [8]Line {
-	return [8]Line{{0, 1, 2}, {3, 4, 5}, {6, 7, 8}, {0, 3, 6}, {1, 4, 7}, {2, 5, 8}, {0, 4, 8}, {2, 4, 6}}
-}
+func Lines() [8]Line { return lines }
 
-// Count is how often a mark stands on a line.
-func (b Board) Count(line Line, mark Mark) (n int) {
-	for _, cell := range line {
-		if b[cell] == mark {
-			n++
-		}
-	}
-	return n
-}
+var lines = [8]Line{{0, 1, 2}, {3, 4, 5}, {6, 7, 8}, {0, 3, 6}, {1, 4, 7}, {2, 5, 8}, {0, 4, 8}, {2, 4, 6}}
 
 // Wins reports whether a mark has a whole line.
 func (b Board) Wins(mark Mark) bool {
-	lines := Lines()
-	return slices.ContainsFunc(lines[:], func(line Line) bool { return b.Count(line, mark) == 3 })
+	for _, line := range &lines {
+		if b[line[0]] == mark && b[line[1]] == mark && b[line[2]] == mark {
+			return true
+		}
+	}
+	return false
 }
 
 // Full reports whether no cell is empty.
@@ -53,11 +47,14 @@ func (b Board) Over() bool { return b.Wins(X) || b.Wins(O) || b.Full() }
 
 // Completion finds the empty cell of the first line that has a mark twice.
 func (b Board) Completion(mark Mark) (cell int, found bool) {
-	for _, line := range Lines() {
-		for _, cell := range line {
-			if b[cell] == Empty && b.Count(line, mark) == 2 {
-				return cell, true
-			}
+	for _, line := range &lines {
+		switch i, j, k := line[0], line[1], line[2]; {
+		case b[i] == Empty && b[j] == mark && b[k] == mark:
+			return i, true
+		case b[i] == mark && b[j] == Empty && b[k] == mark:
+			return j, true
+		case b[i] == mark && b[j] == mark && b[k] == Empty:
+			return k, true
 		}
 	}
 	return 0, false

@@ -56,9 +56,6 @@ func (a game) main() {
 		a.Mov(BP, "start_game")
 		a.Jmp("new_game.draw")
 	})
-	a.Proc("quit", func() {
-		emit.Exit(a.Assembler)
-	})
 	a.Proc("new_game", func() {
 		a.Mov(a.state, playing)
 		a.Mov(BP, "start_again")
@@ -73,7 +70,7 @@ func (a game) main() {
 		a.board.Paint(a.Assembler)
 		a.Mov(BX, a.state)
 		emit.Print(a.Assembler, Mem(BX, "statuses"))
-		emit.AwaitCell(a.Assembler, emit.LargeControls("new_game", "quit"))
+		emit.AwaitCell(a.Assembler, emit.LargeControls("new_game"))
 		a.Cmp(a.state, playing)
 		a.Jne("await")
 		a.Cmp(a.marks.At(BX), empty)

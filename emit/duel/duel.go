@@ -51,7 +51,7 @@ func Build() (*Program, error) {
 }
 
 func (a game) main() {
-	controls := emit.LargeControls("new_game", "quit")
+	controls := emit.LargeControls("new_game")
 	controls.OnIdle = a.restartWhenDue
 	controls.OnKey = func() {
 		a.Cmp(AL, '0')
@@ -91,9 +91,6 @@ func (a game) main() {
 		emit.Tone(a.Assembler, highHz)
 		a.Call("judge")
 		a.Jmp("turn")
-	})
-	a.Proc("quit", func() {
-		emit.Exit(a.Assembler)
 	})
 }
 

@@ -55,7 +55,7 @@ func (a game) main() {
 	})
 	a.Proc("turn", func() {
 		a.Call("show")
-		emit.AwaitCell(a.Assembler, emit.LargeControls("new_game", "quit"))
+		emit.AwaitCell(a.Assembler, emit.LargeControls("new_game"))
 		a.Cmp(a.state, "playing")
 		a.Jne("await")
 		a.Mov(BL, Mem(BX, "number_of_cell"))
@@ -69,9 +69,6 @@ func (a game) main() {
 		a.Call("place")
 		a.Label("done")
 		a.Jmp("turn")
-	})
-	a.Proc("quit", func() {
-		emit.Exit(a.Assembler)
 	})
 }
 

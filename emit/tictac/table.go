@@ -3,6 +3,7 @@ package tictac
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 
 	. "com86/asm"
 )
@@ -52,36 +53,96 @@ func solve(mover, other uint) (move uint, worth int) {
 // position is a moment at which the opponent is to move.
 type position struct{ machine, opponent uint }
 
-// emitTable emits a list for each position that can arise, the opening first.
-func emitTable(a *Assembler) {
-	a.Comment("Each entry: the opponent's board, the reply's bit, and the next list (0: won, 1: drawn).")
-	positions := []position{{machine: firstCell}}
-	labels := map[position]string{positions[0]: rootList}
+// entry answers one move of the opponent's.
+type entry struct {
+	opponent, reply uint
+	next            position // unless the game is over
+	link            int      // if it is
+}
+
+// lists gives the entries for each position that can arise, the opening first.
+func lists() (positions []position, entries map[position][]entry) {
+	positions, entries = []position{{machine: firstCell}}, map[position][]entry{}
 	for i := 0; i < len(positions); i++ {
 		p := positions[i]
-		a.Label(labels[p])
 		for cell := uint(firstCell); cell != 0; cell >>= 1 {
 			if (p.machine|p.opponent)&cell != 0 {
 				continue
 			}
-			reply, _ := solve(p.machine, p.opponent|cell)
-			next := position{p.machine | reply, p.opponent | cell}
-			a.Db(next.opponent, reply)
-			a.Note(fmt.Sprintf("O in %d, X in %d", cellNumber(cell), cellNumber(reply)))
-			switch {
+			e := entry{opponent: p.opponent | cell}
+			e.reply, _ = solve(p.machine, e.opponent)
+			switch next := (position{p.machine | e.reply, e.opponent}); {
 			case hasLine(next.machine):
-				a.Dw(linkWin)
+				e.link = linkWin
 			case next.machine|next.opponent == allCells:
-				a.Dw(linkDraw)
+				e.link = linkDraw
 			default:
-				if labels[next] == "" {
-					labels[next], positions = fmt.Sprint("list_", len(positions)), append(positions, next)
+				if e.next = next; !slices.Contains(positions, next) {
+					positions = append(positions, next)
 				}
-				a.Dw(labels[next])
+			}
+			entries[p] = append(entries[p], e)
+		}
+	}
+	return positions, entries
+}
+
+// share lets each list run on into those after it. A search takes the first
+// match, so a list need hold only the entries that those after it lack or get
+// wrong. The others that it reaches are for boards that cannot arise from its
+// position. share returns what each list must hold, and how many that makes.
+func share(order []position, entries map[position][]entry) (own map[position][]entry, total int) {
+	own = map[position][]entry{}
+	later := map[uint]entry{} // what a search would find, by the opponent's board
+	for _, p := range slices.Backward(order) {
+		for _, e := range entries[p] {
+			if later[e.opponent] != e {
+				own[p], later[e.opponent] = append(own[p], e), e
+				total++
 			}
 		}
-		a.Db(0)
 	}
+	return own, total
+}
+
+// arrange moves lists, other than the first, for as long as that saves entries.
+func arrange(order []position, entries map[position][]entry) []position {
+	_, total := share(order, entries)
+	for from := 1; from < len(order); from++ {
+		for to := 1; to < len(order); to++ {
+			moved := slices.Insert(slices.Delete(slices.Clone(order), from, from+1), to, order[from])
+			if _, fewer := share(moved, entries); fewer < total {
+				return arrange(moved, entries)
+			}
+		}
+	}
+	return order
+}
+
+func emitTable(a *Assembler) {
+	positions, entries := lists()
+	positions = arrange(positions, entries)
+	entries, _ = share(positions, entries)
+	label := func(p position) string {
+		if number := slices.Index(positions, p); number > 0 {
+			return fmt.Sprint("list_", number)
+		}
+		return rootList
+	}
+	a.Comment("Each entry: the opponent's board, the reply's bit, and the next list (0: won, 1: drawn).")
+	for _, p := range positions {
+		a.Label(label(p))
+		for _, e := range entries[p] {
+			a.Db(e.opponent, e.reply)
+			a.Note(fmt.Sprintf("O in %d, X in %d", cellNumber(e.opponent^p.opponent), cellNumber(e.reply)))
+			if e.next == (position{}) {
+				a.Dw(e.link)
+			} else {
+				a.Dw(label(e.next))
+			}
+		}
+	}
+	a.Db(0)
 }
 
 func cellNumber(bit uint) int { return 9 - bits.TrailingZeros(bit) }

@@ -13,16 +13,14 @@ import (
 // The values of estado.
 const (
 	playing    = 4
-	machineWon = 6
-	drawn      = 7
+	machineWon = 6 // and 7 is a draw
 	tableError = 0xFF
 )
 
 var controls = emit.Controls{
 	Grid:    emit.Grid{First: emit.Rect{Col: 10, Row: 4, Width: 1, Height: 1}, StepX: 2, StepY: 2},
-	Button:  emit.Rect{Col: 20, Row: 6, Width: 10, Height: 1},
+	Button:  emit.Rect{Col: 20, Row: 6, Width: 8, Height: 1},
 	NewGame: "new_game",
-	Quit:    "quit",
 }
 
 // game is the program being written, with its variables.
@@ -56,33 +54,30 @@ func Build() (*Program, error) {
 }
 
 func (a game) main() {
+	bothBoards := Word("oponente") // maquina follows it
 	a.Proc("start", func() {
 		emit.Startup(a.Assembler)
 	})
 	a.Proc("new_game", func() {
-		a.Mov(Word("oponente"), 0)
-		a.Note("and maquina, which follows it")
+		emit.Print(a.Assembler, "frame")
+		a.Mov(bothBoards, CX)
+		a.Note("printing leaves CX = 0")
 		a.Mov(a.estado, playing)
 		a.Mov(a.nivelAct, rootList)
-		emit.Print(a.Assembler, "frame")
-		a.Jmp("turn.await")
-	})
-	a.Proc("quit", func() {
-		emit.Exit(a.Assembler)
 	})
 	a.Proc("turn", func() {
 		emit.AwaitCell(a.Assembler, controls)
 		a.Cmp(a.estado, playing)
-		a.Jne("await")
+		a.Jne("again")
 		a.Mov(CL, BL)
 		a.Mov(AX, 0x100)
 		a.Shr(AX, CL)
 		a.Note("AL = the cell's bit; none for cell 1")
-		a.Mov(AH, a.oponente)
-		a.Or(AH, a.maquina)
-		a.Not(AH)
-		a.And(AL, AH)
-		a.Jz("await")
+		a.Mov(BX, bothBoards)
+		a.Or(BL, BH)
+		a.Not(BL)
+		a.And(AL, BL)
+		a.Jz("again")
 		a.Note("taken")
 		a.Or(a.oponente, AL)
 		a.Call("ver_respuesta")
@@ -94,15 +89,15 @@ func (a game) main() {
 		a.Mov(BH, 'X')
 		a.Call("_tablero")
 
-		a.Mov(AL, a.estado)
+		a.Xchg(AX, DX)
+		a.Note("AL = estado")
 		a.Mov(SI, "i_win")
 		a.Cmp(AL, machineWon)
 		a.Jb("again")
 		a.Note("the status still reads Your move")
 		a.Je("status")
 		a.Mov(SI, "draw")
-		a.Cmp(AL, drawn)
-		a.Je("status")
+		a.Jns("status")
 		a.Label("table_error")
 		a.Mov(SI, "error")
 		a.Label("status")
@@ -113,7 +108,7 @@ func (a game) main() {
 }
 
 func (a game) verRespuesta() {
-	a.Comment("Finds oponente in the list at nivel_act, plays the reply and sets estado.")
+	a.Comment("Finds oponente in the list at nivel_act, plays the reply and sets estado and DL.")
 	a.Proc("ver_respuesta", func() {
 		a.Mov(SI, a.nivelAct)
 		a.Mov(DL, tableError)
@@ -144,12 +139,8 @@ func (a game) verRespuesta() {
 	})
 }
 
-const (
-	xColour = emit.LightRed
-	// colourKey, XORed with a symbol's low four bits, gives its colour: light red
-	// for X, and light cyan for O.
-	colourKey = 'X'&0x0F ^ xColour
-)
+// xColour is chosen so that O, nine letters before X, gets cyan by the same subtraction.
+const xColour = emit.LightRed
 
 func (a game) tablero() {
 	a.Comment("Paints one side. BL: its board. BH: its symbol.")
@@ -157,8 +148,7 @@ func (a game) tablero() {
 		emit.HidePointer(a.Assembler)
 		a.Mov(AL, BH)
 		a.Mov(AH, BH)
-		a.And(AH, 0x0F)
-		a.Xor(AH, colourKey)
+		a.Sub(AH, 'X'-xColour)
 		a.Note("X is red, O is cyan")
 		for index := 1; index < 9; index++ {
 			cell, done := controls.Grid.Cell(index), fmt.Sprint("past_", index+1)
@@ -186,8 +176,8 @@ func (a game) texts() {
 		text(10, 6, emit.DarkGrey, "4│5│6"),
 		text(10, 7, emit.DarkGrey, "─┼─┼─"),
 		text(10, 8, emit.DarkGrey, "7│8│9"),
-		text(controls.Button.Col, controls.Button.Row, emit.On(emit.White, emit.Blue), " New game "),
-		text(2, 12, emit.Grey, "1-9/click: play  N: new  Esc: quit"),
+		text(controls.Button.Col, controls.Button.Row, emit.On(emit.White, emit.Blue), "New game"),
+		text(2, 12, emit.Grey, "1-9 play  N new  Esc quit"),
 		status("Your move  "))
 	emit.Texts(a.Assembler, "i_win", status("I win    "))
 	emit.Texts(a.Assembler, "draw", status("Draw     "))

@@ -112,7 +112,7 @@ func (c *CPU) Run(steps int) error {
 		}
 		var err error
 		if c.Observer == nil {
-			err = c.execute(c.fetch(), budget)
+			_, err = c.execute(c.fetch(), budget)
 		} else {
 			err = c.executeObserved(budget)
 		}
@@ -127,8 +127,9 @@ func (c *CPU) Run(steps int) error {
 }
 
 // execute runs from an op, for at least one instruction. It returns when the
-// budget is spent or something has happened that Run must look at.
-func (c *CPU) execute(pc uint16, budget uint64) error {
+// budget is spent or something has happened that Run must look at, and
+// gives the op that is next.
+func (c *CPU) execute(pc uint16, budget uint64) (next uint16, err error) {
 	end := c.Steps() + budget
 	c.repeatFrom = 0
 	for {
@@ -148,16 +149,16 @@ func (c *CPU) execute(pc uint16, budget uint64) error {
 		case uncommon:
 			c.trail[uint8(c.instructions)] = pc
 			c.instructions++
-			err := c.runRare(&c.ops[pc], &c.details[pc], end-c.Steps()+1)
+			err = c.runRare(&c.ops[pc], &c.details[pc], end-c.Steps()+1)
 			if err != nil || c.halted || c.trap || c.requested || c.Steps() >= end {
 				c.delayed = c.details[pc].delay != noDelay
-				return err
+				return c.enter(c.IP), err
 			}
 			pc = c.enter(c.IP)
 		}
 		if c.Steps() >= end {
 			c.delayed = c.lastDetail().delay != noDelay
-			return nil
+			return pc, nil
 		}
 	}
 }

@@ -52,6 +52,9 @@ func (c *CPU) decode(ip, pc uint16) (length int) {
 	opcodeAt := ip + prefixes
 	d.kind = dec.instruction(opcode)
 	o.kind, o.next = d.kind, dec.at.offset
+	if o.dst == SP || o.dst == SS {
+		d.effects |= namesStack
+	}
 	if d.kind >= jo && d.kind <= call {
 		o.kind = unlinked
 	}

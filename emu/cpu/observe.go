@@ -27,40 +27,73 @@ type Step struct {
 	// Reads and Write are the other accesses to memory. An unused one has no size.
 	Reads [2]Span
 	Write Span
+
+	// Dismiss, which Observe may set, asks not to be told of this instruction
+	// again. It is heeded for those that touch neither memory nor the stack.
+	Dismiss bool
 }
 
-// executeObserved executes instructions one by one, for as long as execute would.
-func (c *CPU) executeObserved(budget uint64) error {
-	step := &c.step
-	for end := c.Steps() + budget; ; {
-		pc := c.fetch()
-		o, d := &c.ops[pc], &c.details[pc]
-		effects := d.effects
-		step.At, step.Length, step.Stack = Address{d.cs, o.ip}, o.next-o.ip, Address{c.Reg(SS), c.Reg(SP)}
-		step.Pushed, step.Popped = 0, uint16(d.pops)
-		step.LoadsSP, step.Branch = effects&loadsSP != 0, effects&branches != 0
-		step.Reads[0].Size, step.Reads[1].Size, step.Write.Size = 0, 0, 0
-
-		steps := uint64(1)
-		if effects&readsOperand != 0 {
-			step.Reads[0] = c.operandSpan(o, d.width().bytes())
+// executeObserved is execute, with a pause to report on each instruction.
+func (c *CPU) executeObserved(budget uint64) (err error) {
+	end := c.Steps() + budget
+	for pc := c.fetch(); ; {
+		if count := c.countDismissed(pc); count > 0 {
+			pc, err = c.execute(pc, min(count, end-min(end-1, c.Steps())))
+		} else {
+			pc, err = c.observe(pc, end-min(end-1, c.Steps()))
 		}
-		if effects&writesOperand != 0 {
-			step.Write = c.operandSpan(o, d.width().bytes())
-		}
-		if effects&special != 0 {
-			steps = c.describeSpecial(o, d, end-min(end, c.Steps()))
-		}
-		if err := c.execute(pc, steps); err != nil {
+		if err != nil || c.halted || c.trap || c.requested || c.Steps() >= end {
 			return err
 		}
-		if effects&pushes != 0 {
-			step.Pushed = step.Stack.Offset - c.Reg(SP)
-		}
-		if err := c.Observer.Observe(step); err != nil || c.halted || c.trap || c.requested || c.Steps() >= end {
-			return err
+		if c.ops[pc].kind <= lookUp {
+			pc = c.fetch()
 		}
 	}
+}
+
+// countDismissed counts the dismissed instructions that are sure to run next.
+func (c *CPU) countDismissed(pc uint16) (count uint64) {
+	for ; c.details[pc].dismissed && c.ops[pc].kind > lookUp; pc++ {
+		if count++; c.ops[pc].kind >= jo && c.ops[pc].kind <= ret || c.ops[pc].kind >= firstRare {
+			break
+		}
+	}
+	return count
+}
+
+func (c *CPU) observe(pc uint16, budget uint64) (next uint16, err error) {
+	o, d, step := &c.ops[pc], &c.details[pc], &c.step
+	effects, steps := d.effects, uint64(1)
+	*step = Step{
+		At: Address{d.cs, o.ip}, Length: o.next - o.ip, Stack: Address{c.Reg(SS), c.Reg(SP)},
+		Popped: uint16(d.pops), LoadsSP: effects&loadsSP != 0, Branch: effects&branches != 0,
+	}
+	if effects&readsOperand != 0 {
+		step.Reads[0] = c.operandSpan(o, d.width().bytes())
+	}
+	if effects&writesOperand != 0 {
+		step.Write = c.operandSpan(o, d.width().bytes())
+	}
+	if effects&special != 0 {
+		steps = c.describeSpecial(o, d, budget)
+	}
+	if next, err = c.execute(pc, steps); err != nil {
+		return next, err
+	}
+	if effects&pushes != 0 {
+		step.Pushed = step.Stack.Offset - c.Reg(SP)
+	}
+	err = c.Observer.Observe(step)
+	d.dismissed = step.Dismiss && effects&^branches == 0 && d.pops == 0
+	return next, err
+}
+
+// stretch extends the span of one iteration of a string instruction to several.
+func (c *CPU) stretch(first Span, iterations uint64) Span {
+	if c.direction != 1 {
+		first.Offset -= uint16(int(iterations-1) * first.Size)
+	}
+	return Span{first.Address, int(iterations) * first.Size}
 }
 
 func (c *CPU) operandSpan(o *op, size uint16) Span {
@@ -68,7 +101,7 @@ func (c *CPU) operandSpan(o *op, size uint16) Span {
 }
 
 // describeSpecial notes the accesses that an op's operand does not show, and
-// returns how many steps to take. Only a fill is described in more than one.
+// returns how many steps to take. Only a fill or a copy takes more than one.
 func (c *CPU) describeSpecial(o *op, d *detail, budget uint64) (steps uint64) {
 	step, size := &c.step, d.width().bytes()
 	source := Span{Address{c.Reg(o.segment), c.Reg(SI)}, int(size)}
@@ -94,18 +127,20 @@ func (c *CPU) describeSpecial(o *op, d *detail, budget uint64) (steps uint64) {
 		step.Reads[0] = source
 	case stos8, stos16, ins:
 		step.Write = destination
-	case movs:
-		step.Reads[0], step.Write = source, destination
 	case cmps:
 		step.Reads = [2]Span{source, destination}
 	case scas:
 		step.Reads[0] = destination
-	case stos:
+	case stos, movs:
 		steps = min(uint64(c.Reg(CX)), budget)
-		if c.direction != 1 {
-			destination.Offset -= uint16(steps-1) * size
+		// A copy onto its own source reads what it has written, so its order matters.
+		gap := max(source.Linear(), destination.Linear()) - min(source.Linear(), destination.Linear())
+		if d.repeat == 0 || d.kind == movs && uint64(gap) < steps*uint64(size) {
+			steps = 1
 		}
-		step.Write = Span{destination.Address, int(steps) * int(size)}
+		if step.Write = c.stretch(destination, steps); d.kind == movs {
+			step.Reads[0] = c.stretch(source, steps)
+		}
 	}
 	return max(steps, 1)
 }

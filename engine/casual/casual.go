@@ -49,7 +49,7 @@ func (g Game) Highlighted(cell int) bool {
 	mark := g.Board[cell]
 	for _, line := range engine.Lines() {
 		onLine := line[0] == cell || line[1] == cell || line[2] == cell
-		if onLine && mark != engine.Empty && g.Board.Count(line, mark) == 3 {
+		if onLine && mark != engine.Empty && g.Board[line[0]] == mark && g.Board[line[1]] == mark && g.Board[line[2]] == mark {
 			return true
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"com86/scenario"
 )
 
-var tictacLayout = layout{firstCell: rect{10, 4, 1, 1}, stepX: 2, stepY: 2, button: rect{20, 6, 10, 1}}
+var tictacLayout = layout{firstCell: rect{10, 4, 1, 1}, stepX: 2, stepY: 2, button: rect{20, 6, 8, 1}}
 
 // tictacReplies remembers the engine's answers, since its minimax is slow and a
 // mutation run asks the same questions thousands of times.
@@ -62,11 +62,11 @@ func drawTictac(g tictac.Game, f *scenario.Frame) {
 		case engine.X:
 			f.Set(r.col, r.row, 'X', 0x0C)
 		case engine.O:
-			f.Set(r.col, r.row, 'O', 0x0B)
+			f.Set(r.col, r.row, 'O', 0x03)
 		}
 	}
-	f.Print(20, 6, " New game ", 0x1F)
+	f.Print(20, 6, "New game", 0x1F)
 	f.Fill(8, 10, len("Table error"), 1, ' ', 0x0F)
 	f.Print(8, 10, g.Status(), 0x0F)
-	f.Print(2, 12, "1-9/click: play  N: new  Esc: quit", 0x07)
+	f.Print(2, 12, "1-9 play  N new  Esc quit", 0x07)
 }
