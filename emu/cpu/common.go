@@ -20,12 +20,37 @@ const (
 // cannot be is left to the caller. A single real call would make the compiler
 // keep pc and count in memory for every op. TestCommonLoopCallsNothing sees to it.
 func (c *CPU) runCommon(pc uint16, limit uint64) (uint16, pause) {
-	for count := c.instructions; count < limit; {
-		var (
-			at    place
-			value uint32
-			fits  bool
-		)
+	var (
+		count = c.instructions
+		at    place // of a store
+		value uint32
+		fits  bool
+	)
+	goto next
+
+	// Endings that several ops share. They stand before the loop, so that every
+	// other op goes straight back to its top.
+store8:
+	if c.put(at.low(), value) {
+		c.instructions, c.written = count, at
+		return pc, wroteByte
+	}
+	goto next
+divided:
+	if !fits {
+		c.instructions = count - 1
+		return pc - 1, uncommon // runRare raises the fault
+	}
+	c.setDXAX(value)
+	goto next
+store16:
+	if low, high := c.put(at.low(), value), c.put(at.high(), value>>8); low || high {
+		c.instructions, c.written = count, at
+		return pc, wroteWord
+	}
+
+next:
+	for count < limit {
 		o := &c.ops[pc]
 		c.trail[uint8(count)] = pc
 		pc++
@@ -436,26 +461,6 @@ func (c *CPU) runCommon(pc uint16, limit uint64) (uint16, pause) {
 			c.instructions = count - 1
 			return pc - 1, uncommon
 		}
-		continue
-
-	store8:
-		if c.put(at.low(), value) {
-			c.instructions, c.written = count, at
-			return pc, wroteByte
-		}
-		continue
-	store16:
-		if low, high := c.put(at.low(), value), c.put(at.high(), value>>8); low || high {
-			c.instructions, c.written = count, at
-			return pc, wroteWord
-		}
-		continue
-	divided:
-		if !fits {
-			c.instructions = count - 1
-			return pc - 1, uncommon // runRare raises the fault
-		}
-		c.setDXAX(value)
 	}
 	c.instructions = limit
 	return pc, reachedLimit
