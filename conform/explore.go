@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"com86/emu"
-	"com86/emu/cpu"
 	"com86/scenario"
 )
 
@@ -48,7 +47,7 @@ func (e edge) node() int         { return int(e>>32) - 1 }
 func (e edge) step() int         { return int(uint32(e)) }
 
 type key[S comparable] struct {
-	machine cpu.Fingerprint
+	machine emu.Fingerprint
 	state   S
 }
 

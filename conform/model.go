@@ -6,7 +6,6 @@
 package conform
 
 import (
-	"com86/asm/disasm"
 	"com86/emu"
 	"com86/scenario"
 )
@@ -17,7 +16,7 @@ type Program struct {
 	Name  string
 	Image []byte
 	// Symbols may be nil.
-	Symbols *disasm.Map
+	Symbols *emu.Symbols
 }
 
 // Model says how a program should behave, in terms of a state of type S.

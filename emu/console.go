@@ -20,17 +20,10 @@ type console struct {
 // lineBuffer is where DOS edits a line for a handle read.
 var lineBuffer = cpu.Address{Segment: 0x70}
 
-// print writes a character as DOS does.
+// print writes a character to the screen and to the output.
 func (m *Machine) print(char byte) {
 	m.output = append(m.output, char)
-	page := m.activePage()
-	if char != '\t' {
-		m.teletype(page, char, keepColour)
-		return
-	}
-	for range 8 - m.cursor(page).col%8 {
-		m.teletype(page, ' ', keepColour)
-	}
+	m.teletype(m.activePage(), char, keepColour)
 }
 
 func (m *Machine) flushOutput(to io.Writer) {

@@ -126,7 +126,10 @@ func putFCB(fcb []byte, argument string) {
 	if len(upper) >= 2 && upper[1] == ':' {
 		fcb[0], upper = upper[0]-'A'+1, upper[2:]
 	}
-	name, _, _ := strings.Cut(string(upper), "/")
+	name := string(upper)
+	if end := strings.IndexAny(name, `:;,=+/"[]<>|`); end >= 0 {
+		name = name[:end]
+	}
 	name, extension, _ := strings.Cut(name, ".")
 	copy(fcb[1:9], name+"        ")
 	copy(fcb[9:12], extension+"   ")

@@ -19,13 +19,16 @@ import (
 // DefaultMaxSteps is the step budget of a machine that names none.
 const DefaultMaxSteps = 3_000_000_000
 
+// Symbols is a parsed .MAP file; see [ReadMap] and [disasm.ParseMap].
+type Symbols = disasm.Map
+
 // Options describe a machine. The zero value is a strict 8086 with a mouse.
 type Options struct {
 	scenario.Setup
 	// Args become the command tail.
 	Args []string
 	// Symbols label reports, and tell the sanitizer code from data.
-	Symbols *disasm.Map
+	Symbols *Symbols
 	// MaxSteps is the step budget; see [Machine.SetBudget].
 	MaxSteps uint64
 	// Stdout receives DOS and teletype output in code page 437, and Stderr what

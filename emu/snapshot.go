@@ -29,9 +29,12 @@ func (m *Machine) Restore(s *Snapshot) {
 	m.observation.Tones = append(m.observation.Tones[:0], s.tones...)
 }
 
-// Fingerprint is a 128-bit hash of all that the program can observe: registers,
-// memory, devices and the clock. It is comparable within one process.
-func (m *Machine) Fingerprint() cpu.Fingerprint {
+// Fingerprint is a 128-bit hash, comparable within one process.
+type Fingerprint = cpu.Fingerprint
+
+// Fingerprint hashes all that the program can observe: registers,
+// memory, devices and the clock.
+func (m *Machine) Fingerprint() Fingerprint {
 	f, devices := m.cpu.Fingerprint(), m.deviceHash()
 	for i := range f {
 		f[i] ^= devices[i] ^ maphash.Comparable(seeds[i], [...]uint32{m.Clock(), m.tickLeft, m.timerLeft, m.sleepLeft})

@@ -64,6 +64,9 @@ func (m *Machine) checkStack(step *cpu.Step) string {
 	}
 	now, s := m.stackSlot(0), &m.stack
 	released := int(int16(now.Offset - step.Stack.Offset))
+	if step.LoadsSP { // an assignment does not wrap, but an SP of zero is the segment's end
+		released = int(now.Offset-1) - int(step.Stack.Offset-1)
+	}
 	unwinds := released >= 0 && (m.stackTop() <= s.top || released <= nearStack && !s.inImage)
 	switch {
 	case now.Segment != step.Stack.Segment:

@@ -63,8 +63,7 @@ func (m *Machine) videoService() {
 		}
 	case 0x0B: // the border, which a frame does not include
 	case 0x0E:
-		m.output = append(m.output, al)
-		m.teletype(m.activePage(), al, keepColour)
+		m.print(al)
 	case 0x0F:
 		c.SetReg(cpu.AX, m.bdaWord(bdaColumns)<<8|uint16(m.bda(bdaVideoMode)))
 		c.SetReg8(cpu.BH, m.bda(bdaPage))
@@ -181,6 +180,11 @@ func (m *Machine) teletype(page, char byte, attribute int) {
 	case '\a':
 	case '\b':
 		at.col -= min(at.col, 1)
+	case '\t': // DOSBox's BIOS expands tabs; on a PC only DOS does
+		for range 8 - at.col%8 {
+			m.teletype(page, ' ', attribute)
+		}
+		return
 	case '\r':
 		at.col = 0
 	case '\n':
@@ -193,8 +197,7 @@ func (m *Machine) teletype(page, char byte, attribute int) {
 	}
 	if at.row == scenario.Rows {
 		at.row--
-		fill := m.cpu.Peek(plus(m.cell(page, at), 1))
-		m.scroll(page, position{}, position{0xFF, lastRow}, 1, fill)
+		m.scroll(page, position{}, position{0xFF, lastRow}, 1, greyOnBlack)
 	}
 	m.moveCursor(page, at)
 }

@@ -37,9 +37,13 @@ const notPatchable = 0xFF
 // decode decodes the instruction at CS:ip into an op and returns its length.
 func (c *CPU) decode(ip, pc uint16) (length int) {
 	o, d := &c.ops[pc], &c.details[pc]
-	*o = op{src: zero, segment: DS, base: zero, index: zero, ip: ip}
-	*d = detail{cs: c.Reg(CS), bits: 16, operandsAt: notPatchable}
-	dec := decoder{reader: reader{c, c.in(CS, ip)}, o: o, d: d}
+	// Field by field, because copying a fresh literal stalls the host's store
+	// buffer, and code that rewrites itself comes here often.
+	*o, *d = op{}, detail{}
+	o.src, o.segment, o.base, o.index, o.ip = zero, DS, zero, zero, ip
+	d.cs, d.bits, d.operandsAt = c.Reg(CS), 16, notPatchable
+	var dec decoder
+	dec.c, dec.at, dec.o, dec.d = c, c.in(CS, ip), o, d
 
 	opcode := dec.byte()
 	for ; dec.prefix(opcode); opcode = dec.byte() {

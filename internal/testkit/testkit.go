@@ -58,3 +58,38 @@ func WriteFile(tb testing.TB, dir, name string, content []byte) string {
 	require.NoError(tb, os.WriteFile(path, content, 0o644))
 	return path
 }
+
+// SampleEXE is an .EXE with three segments and two relocations. It prints "far
+// data", and exits with 7 if its registers and its memory block are as DOS sets them.
+func SampleEXE(tb testing.TB) []byte {
+	tb.Helper()
+	return NASM(tb, `
+	db "MZ"
+	dw (end-$$) % 512, (end-$$+511) / 512, 2, (module-$$) / 16, 20h, 30h
+	dw (stack-module) / 16, 128, 0, start-code, (code-module) / 16, table, 0
+table:	dw fixup+1-code, (code-module) / 16, pointer+2-module, 0
+	align 16, db 0
+module:	db "far data$"
+pointer: dw print-code, (code-module) / 16
+	align 16, db 0
+code:
+print:	mov ah, 9
+	int 21h
+	retf
+start:	mov bx, [2]
+	mov ax, es
+	sub bx, ax              ; the block: PSP, one page less the header, and the most extra
+	add bx, sp
+	mov cx, ss
+	sub cx, ax
+	add bx, cx
+fixup:	mov ax, 0
+	mov ds, ax
+	xor dx, dx
+	call far [pointer-module]
+	lea ax, [bx+4C07h - (10h + 32 - (module-$$)/16 + 30h) - 128 - (10h + (stack-module)/16)]
+	int 21h
+	align 16, db 0
+stack:	times 128 db 0
+end:`)
+}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"com86/asm"
+	"com86/emit/tictac"
+	"com86/internal/games"
+	"com86/internal/proof"
+	"com86/internal/testkit"
+)
+
+func verified(t *testing.T, args ...string) (reports []proof.Report, code int) {
+	got := com86(t, "", append([]string{"verify", "--json"}, args...)...)
+	require.NoError(t, json.Unmarshal([]byte(got.stdout), &reports), got.stderr)
+	return reports, got.code
+}
+
+func TestEveryGameConforms(t *testing.T) {
+	duel := func(from, starter, other string) games.Totals {
+		return games.Totals{From: from, Games: 255168, ByResult: map[string]int{starter: 131184, other: 77904, "Draw": 46080}}
+	}
+	for name, want := range map[string]struct {
+		positions, moves, shortestWin int
+		totals                        []games.Totals
+	}{
+		"tictac": {18, 90, 0, []games.Totals{{From: "the opening", Games: 73, ByResult: map[string]int{"I win": 71, "Draw": 2}}}},
+		"casual": {497, 2236, 4, nil},
+		"duel":   {9040, 32334, 0, []games.Totals{duel("red starting", "Red wins", "Yellow wins"), duel("yellow starting", "Yellow wins", "Red wins")}},
+		"slide":  {34097, 190688, 5, nil},
+	} {
+		if testing.Short() && want.positions > 1000 {
+			continue
+		}
+		dir := t.TempDir()
+		reports, code := verified(t, name, "--coverage", dir)
+		r := reports[0]
+		require.Zero(t, code, "%+v", r.Failure)
+		assert.Equal(t, []int{want.positions, want.moves, want.shortestWin}, []int{r.Positions, r.Moves, len(r.ShortestWin)}, name)
+		assert.Equal(t, want.totals, r.Totals)
+		assert.Empty(t, r.Coverage.Missed)
+		assert.Equal(t, r.Coverage.Instructions, r.Coverage.Executed+len(r.Coverage.Unplayable))
+		if name == "tictac" {
+			assert.Regexp(t, `(?s)both ways .* jnz short .key.*UNPLAYABLE .* mov si, error`, string(read(t, dir, "TICTAC.COV")))
+		}
+	}
+}
+
+func TestEveryGameAgreesWithDOSBox(t *testing.T) {
+	testkit.Need(t, "dosbox")
+	var only []string
+	if testing.Short() {
+		only = []string{"casual"}
+	}
+	reports, code := verified(t, append(only, "--dosbox")...)
+	for _, r := range reports {
+		require.Nil(t, r.Failure)
+		assert.Greater(t, r.DOSBox.Frames, r.DOSBox.Paths)
+	}
+	assert.Zero(t, code)
+}
+
+func TestPlantedFaultsAreCaughtAndReproduced(t *testing.T) {
+	built, err := tictac.Build()
+	require.NoError(t, err)
+	from := func(image []byte, label string) []byte {
+		address, _ := built.Address(label)
+		return image[address-asm.Origin:]
+	}
+	replace := func(code []byte, old, with string) {
+		require.Contains(t, string(code), old)
+		copy(code[bytes.Index(code, []byte(old)):], with)
+	}
+	for name, plant := range map[string]func(image []byte){
+		"a wrong table entry": func(image []byte) { from(image, "table")[1] = 0x01 },
+		"a wrong coordinate":  func(image []byte) { from(image, "_tablero.past_8")[5] += 2 },
+		"6 and 7 swapped":     func(image []byte) { replace(from(image, "ver_respuesta"), "\xB2\x06\x00\xC2", "\xB2\x07\x28\xC2") },
+		"no null vector test": func(image []byte) { replace(from(image, "mouse"), "\x74\x02", "\x90\x90") },
+		"no pointer hiding":   func(image []byte) { from(image, "hide_pointer")[1] = 1 },
+	} {
+		dir, image := t.TempDir(), bytes.Clone(built.Image)
+		plant(image)
+		file := testkit.WriteFile(t, dir, "a copy.com", image)
+		reports, code := verified(t, "tictac", "--com", file)
+		require.Equal(t, exitFailed, code, name)
+
+		script := testkit.WriteFile(t, t.TempDir(), "again.scn", []byte(reports[0].Failure.Script))
+		assert.Equal(t, exitFailed, com86(t, "", "test", script).code, name)
+		assert.Zero(t, com86(t, "", "test", script, "--program", "tictac").code, name)
+	}
+}

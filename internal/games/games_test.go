@@ -1,0 +1,102 @@
+package games_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"com86/asm/disasm"
+	"com86/emu"
+	"com86/emu/cpu"
+	"com86/internal/games"
+	"com86/internal/testkit"
+	"com86/scenario"
+)
+
+func eachGame(t *testing.T, test func(t *testing.T, game games.Game, built games.Built)) {
+	for _, game := range games.All() {
+		t.Run(game.Name, func(t *testing.T) {
+			built, err := game.Build()
+			require.NoError(t, err)
+			test(t, game, built)
+		})
+	}
+}
+
+func TestBuildsAreSmallAndRepeatable(t *testing.T) {
+	limits := map[string]int{"tictac": 896, "casual": 2048, "duel": 2048, "slide": 2048}
+	eachGame(t, func(t *testing.T, game games.Game, built games.Built) {
+		assert.LessOrEqual(t, len(built.Image), limits[game.Name])
+		again, err := game.Build()
+		require.NoError(t, err)
+		assert.Equal(t, built.Listing(), again.Listing())
+	})
+}
+
+func TestNASMRebuildsEachGame(t *testing.T) {
+	eachGame(t, func(t *testing.T, _ games.Game, built games.Built) {
+		for _, source := range []string{built.NASM(), disasm.Source(built.Image, built.Symbols), disasm.Source(built.Image, nil)} {
+			assert.Equal(t, built.Image, testkit.NASM(t, source))
+		}
+	})
+}
+
+func started(t *testing.T, built games.Built) *emu.Machine {
+	m, err := emu.New(t.Context(), built.Image, emu.Options{})
+	require.NoError(t, err)
+	require.NoError(t, m.Send(scenario.Press(scenario.KeyFor('n'))))
+	return m
+}
+
+func TestAMoveNeverRepaintsTheFrame(t *testing.T) {
+	eachGame(t, func(t *testing.T, _ games.Game, built games.Built) {
+		m := started(t, built)
+		const gridLine = 2 * (8*scenario.Cols + 11) // on both kinds of board
+		m.CPU().Poke(cpu.Address{Segment: 0xB800, Offset: gridLine}, '?')
+		before := m.Observe().Frame
+		require.NoError(t, m.Send(scenario.Press(scenario.KeyFor('5'))))
+		assert.NotEqual(t, before, m.Observe().Frame)
+		assert.EqualValues(t, '?', m.Observe().Frame.Cells[gridLine])
+	})
+}
+
+func TestEscSilencesASpeakerThatWasLeftOn(t *testing.T) {
+	eachGame(t, func(t *testing.T, _ games.Game, built games.Built) {
+		m := started(t, built)
+		require.NoError(t, m.CPU().Ports.Out(0x61, 0x0F))
+		require.NoError(t, m.Send(scenario.Press(scenario.Esc)))
+		control, err := m.CPU().Ports.In(0x61)
+		require.NoError(t, err)
+		assert.EqualValues(t, 0x0C, control)
+	})
+}
+
+// haltCounter watches an idle game.
+type haltCounter struct {
+	*cpu.CPU
+	halts int
+}
+
+func (h *haltCounter) Observe(step *cpu.Step) error {
+	if h.Peek(step.At) == 0xF4 && step.At.Segment < 0xF000 {
+		h.halts++
+	}
+	return nil
+}
+
+func TestAnIdleGameHalts(t *testing.T) {
+	eachGame(t, func(t *testing.T, _ games.Game, built games.Built) {
+		m := started(t, built)
+		counter := &haltCounter{CPU: m.CPU()}
+		m.CPU().Observer = counter
+		require.NoError(t, m.Send(scenario.Wait(5)))
+		assert.GreaterOrEqual(t, counter.halts, 5)
+	})
+}
+
+func TestScripts(t *testing.T) {
+	eachGame(t, func(t *testing.T, game games.Game, built games.Built) {
+		require.NoError(t, emu.RunScript(t.Context(), "testdata/"+game.Name+".scn", built.Image))
+	})
+}

@@ -1,0 +1,78 @@
+package terminal
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/gdamore/tcell/v2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"com86/emit/duel"
+	"com86/emu"
+	"com86/internal/testkit"
+	"com86/scenario"
+)
+
+func TestKeys(t *testing.T) {
+	for want, key := range map[string]*tcell.EventKey{
+		"é": tcell.NewEventKey(tcell.KeyRune, 'é', 0), "]": tcell.NewEventKey(tcell.KeyRune, ']', 0),
+		"Enter": tcell.NewEventKey(tcell.KeyEnter, 0, 0), "Esc": tcell.NewEventKey(tcell.KeyEsc, 0, 0),
+		"Backspace": tcell.NewEventKey(tcell.KeyBackspace2, 0, 0), "Shift+Tab": tcell.NewEventKey(tcell.KeyBacktab, 0, 0),
+		"Up": tcell.NewEventKey(tcell.KeyUp, 0, tcell.ModShift), "Del": tcell.NewEventKey(tcell.KeyDelete, 0, 0),
+		"Ctrl+C": tcell.NewEventKey(tcell.KeyCtrlC, 0, tcell.ModCtrl), "Alt+X": tcell.NewEventKey(tcell.KeyRune, 'x', tcell.ModAlt),
+		"Shift+F2": tcell.NewEventKey(tcell.KeyF2, 0, tcell.ModShift),
+	} {
+		got, ok := translate(key)
+		assert.True(t, ok, want)
+		assert.Equal(t, want, got.String())
+	}
+}
+
+// scripted is a terminal whose user has acted already.
+type scripted struct {
+	tcell.SimulationScreen
+	events   []tcell.Event
+	restored bool
+}
+
+func (s *scripted) ChannelEvents(to chan<- tcell.Event, _ <-chan struct{}) {
+	for _, event := range s.events {
+		to <- event
+	}
+}
+
+func (s *scripted) Fini() { s.restored = true }
+
+func playThrough(t *testing.T, image []byte, events ...tcell.Event) (script string, err error) {
+	session, err := New(t.Context(), image, emu.Options{})
+	require.NoError(t, err)
+	screen := &scripted{SimulationScreen: tcell.NewSimulationScreen(""), events: events}
+	err = session.Play(screen)
+	assert.True(t, screen.restored)
+	return session.Recording.Script(nil), err
+}
+
+func TestARecordingPasses(t *testing.T) {
+	program, err := duel.Build()
+	require.NoError(t, err)
+	script, err := playThrough(t, program.Image, tcell.NewEventKey(tcell.KeyRune, '1', 0), tcell.NewEventMouse(28, 11, tcell.ButtonPrimary, 0),
+		tcell.NewEventMouse(28, 11, 0, 0), tcell.NewEventKey(tcell.KeyRune, '9', 0), tcell.NewEventKey(tcell.KeyEsc, 0, 0))
+	require.NoError(t, err)
+	assert.Regexp(t, `(?s)key 1\n.*click 28 11\n.*Yellow to move.*key Esc\nexpect exit 0\n$`, script)
+	dir := t.TempDir()
+	require.NoError(t, emu.RunScript(t.Context(), testkit.WriteFile(t, dir, "a.scn", []byte(script)), program.Image))
+	var failure *scenario.Failure
+	changed := testkit.WriteFile(t, dir, "b.scn", []byte(strings.Replace(script, "key 9", "key 8", 1)))
+	assert.ErrorAs(t, emu.RunScript(t.Context(), changed, program.Image), &failure)
+}
+
+func TestOneKeyLeavesAnEndlessLoop(t *testing.T) {
+	_, err := playThrough(t, []byte{0xFA, 0xEB, 0xFE}, tcell.NewEventKey(tcell.KeyCtrlRightSq, 0, tcell.ModCtrl))
+	assert.NoError(t, err)
+}
+
+func TestAStopRestoresTheTerminal(t *testing.T) {
+	_, err := playThrough(t, []byte{0xCD, 0x13})
+	assert.ErrorContains(t, err, "INT 13h")
+}
