@@ -102,7 +102,8 @@ func TestHiddenStateIsNotMergedAway(t *testing.T) {
 func TestStateBudgetFails(t *testing.T) {
 	report, err := conform.Explore(t.Context(), adderProgram(func(a *Assembler) { a.Inc(SI) }), adder{}, conform.Options{MaxStates: 500})
 	require.NoError(t, err)
-	assert.ErrorContains(t, report.Failure, "does not close")
+	require.NotNil(t, report.Failure)
+	assert.Contains(t, report.Failure.String(), "does not close")
 }
 
 func TestWalkFindsABugToo(t *testing.T) {

@@ -108,7 +108,7 @@ func (x *explorer[S]) run(ctx context.Context, maxStates int, progress func(stat
 			return x.fail(x.nodes[len(x.nodes)-1].from, &Failure{
 				Reason: fmt.Sprintf("the state space does not close: the budget of %d states is spent. "+
 					"Does the program keep a count, or leave scratch values behind when it waits?", maxStates),
-				expectation: "expect waiting # this passes, and only shows a way to one state too many",
+				Unclosed: true, expectation: "expect waiting # this passes, and only shows a way to one state too many",
 			}, nil)
 		}
 		if next = end; progress != nil {

@@ -22,10 +22,17 @@ type Failure struct {
 	// Stop is set if the machine stopped the program.
 	Stop *emu.Stop
 
+	// Unclosed is set if no mismatch was found, but the state budget was spent.
+	Unclosed bool
+
 	expectation string
 }
 
-func (f *Failure) Error() string {
+// String is the whole report: the reason, the script and both screens.
+func (f *Failure) String() string {
+	if f.Unclosed {
+		return fmt.Sprintf("%s\n\n%s", f.Reason, f.Script)
+	}
 	text := fmt.Sprintf("%s\n\nThis script reproduces it:\n\n%s\nwanted:\n%sgot:\n", f.Reason, f.Script, f.Want.Boxed())
 	if f.Stop != nil {
 		return text + f.Stop.Details()

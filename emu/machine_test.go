@@ -173,7 +173,7 @@ func checkAnyProgram(t *testing.T, image []byte, variant byte) {
 				break
 			}
 		}
-		return fmt.Sprint(outcome, m.Fingerprint(), m.State(), m.Observe().Frame.Text())
+		return fmt.Sprintf("%d %x %v\n%s", outcome, m.Fingerprint(), m.State(), m.Observe().Frame.Text())
 	}
 	first := rest(m)
 	require.Equal(t, first, rest(m))

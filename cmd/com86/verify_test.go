@@ -73,8 +73,9 @@ func TestPlantedFaultsAreCaughtAndReproduced(t *testing.T) {
 		return image[address-asm.Origin:]
 	}
 	replace := func(code []byte, old, with string) {
-		require.Contains(t, string(code), old)
-		copy(code[bytes.Index(code, []byte(old)):], with)
+		at := bytes.Index(code, []byte(old))
+		require.GreaterOrEqual(t, at, 0)
+		copy(code[at:], with)
 	}
 	for name, plant := range map[string]func(image []byte){
 		"a wrong table entry": func(image []byte) { from(image, "table")[1] = 0x01 },

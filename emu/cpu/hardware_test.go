@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -37,6 +38,8 @@ var registersByName = map[string]cpu.Reg16{
 	"ax": cpu.AX, "cx": cpu.CX, "dx": cpu.DX, "bx": cpu.BX, "sp": cpu.SP, "bp": cpu.BP, "si": cpu.SI, "di": cpu.DI,
 	"es": cpu.ES, "cs": cpu.CS, "ss": cpu.SS, "ds": cpu.DS,
 }
+
+var repeatedString = regexp.MustCompile(`\brep.*(movs|stos|lods|cmps|scas)`)
 
 func readJSON[T any](t *testing.T, path string) (value T) {
 	file, err := os.Open(path)
@@ -110,8 +113,7 @@ func (v *vector) check(t *testing.T, c *cpu.CPU, defined uint16) {
 	// A repeated instruction takes a step for each iteration. Giving it as many as
 	// the chip made lets it take the same bulk path that programs do.
 	steps := 1
-	if words := strings.Fields(v.Name); strings.Contains(" "+v.Name, " rep") && strings.Contains(
-		"movs stos lods cmps scas", words[len(words)-1][:min(4, len(words[len(words)-1]))]) {
+	if repeatedString.MatchString(v.Name) {
 		steps = max(1, int(v.Initial.Regs["cx"]-want["cx"]))
 	}
 	require.NoError(t, c.Run(steps), name)

@@ -23,10 +23,9 @@ type memory struct {
 // back from this one, may be that instruction's first.
 type tag = uint8
 
-const (
-	dirty     tag = 1
-	codeShift     = 1
-)
+const dirty tag = 1
+
+const codeShift = 1
 
 // place is an address on its way to the bus. A word wraps within its segment,
 // so each of its bytes has an address of its own.

@@ -11,7 +11,7 @@ import (
 
 func verifyCasual(ctx context.Context, program conform.Program, options Options) (*Result, error) {
 	r := &rules[casual.Game]{
-		layout: largeLayout, draw: casualScreen(),
+		layout: largeLayout, maxStates: 10_000, draw: casualScreen(),
 		restart: func(casual.Game) casual.Game { return casual.New() },
 		play: func(g casual.Game, cell int, pick sampler) []outcome[casual.Game] {
 			if !g.Legal(cell) {

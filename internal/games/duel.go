@@ -21,7 +21,7 @@ type duelStep = conform.Step[state[duel.Game]]
 
 func verifyDuel(ctx context.Context, program conform.Program, options Options) (*Result, error) {
 	r := &rules[duel.Game]{
-		first: duel.New(), layout: largeLayout, draw: duelScreen(), restart: duel.Game.Next, restartKeys: "0",
+		first: duel.New(), layout: largeLayout, maxStates: 100_000, draw: duelScreen(), restart: duel.Game.Next, restartKeys: "0",
 		extra: duelTiming,
 		timed: func(g duel.Game) bool { return g.Board.Over() },
 		play: func(g duel.Game, cell int, _ sampler) []outcome[duel.Game] {

@@ -11,7 +11,7 @@ import (
 
 func verifySlide(ctx context.Context, program conform.Program, options Options) (*Result, error) {
 	r := &rules[slide.Game]{
-		first: slide.New(), layout: largeLayout, draw: slideScreen(),
+		first: slide.New(), layout: largeLayout, maxStates: 200_000, draw: slideScreen(),
 		restart: func(slide.Game) slide.Game { return slide.New() },
 		play: func(g slide.Game, cell int, pick sampler) []outcome[slide.Game] {
 			if !g.Legal(cell) {

@@ -34,7 +34,7 @@ func playTictac(g tictac.Game, cell int, _ sampler) []outcome[tictac.Game] {
 
 func verifyTictac(ctx context.Context, program conform.Program, options Options) (*Result, error) {
 	r := &rules[tictac.Game]{
-		first: tictac.New(), layout: tictacLayout, draw: drawTictac, play: playTictac, small: true,
+		first: tictac.New(), layout: tictacLayout, maxStates: 1000, draw: drawTictac, play: playTictac, small: true,
 		restart: func(tictac.Game) tictac.Game { return tictac.New() },
 		summarise: func(moves []conform.Move[state[tictac.Game]], result *Result) {
 			g := newGraph(moves)

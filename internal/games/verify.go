@@ -11,7 +11,9 @@ import (
 
 // Options adjust a verification.
 type Options struct {
-	Workers  int
+	Workers int
+	// Quick leaves out the sweeps of every key and every place.
+	Quick    bool
 	Progress func(states, inputs int)
 }
 
@@ -48,6 +50,8 @@ type rules[G comparable] struct {
 	timed func(G) bool
 	// restartKeys start a new game besides N.
 	restartKeys string
+	// maxStates is several times what a sound program needs.
+	maxStates int
 	// small games get at every position what the others get as a sample.
 	small bool
 	// summarise adds what is counted on the explored graph.
@@ -76,8 +80,8 @@ var (
 )
 
 func (r *rules[G]) verify(ctx context.Context, program conform.Program, options Options) (*Result, error) {
-	settings := conform.Options{MaxSteps: stepBudget, MaxStates: 100_000, Workers: options.Workers, Progress: options.Progress}
-	report, err := conform.Explore(ctx, program, model[G]{rules: r, sweeps: true}, settings)
+	settings := conform.Options{MaxSteps: stepBudget, MaxStates: r.maxStates, Workers: options.Workers, Progress: options.Progress}
+	report, err := conform.Explore(ctx, program, model[G]{rules: r, sweeps: !options.Quick}, settings)
 	if err != nil {
 		return nil, err
 	}

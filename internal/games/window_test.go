@@ -61,7 +61,6 @@ func openWindow(t *testing.T, built games.Built) (w *window, closed <-chan error
 		result <- dosbox.Play(t.Context(), built.Image, nil)
 	}()
 	t.Cleanup(func() { <-ended })
-	w.xdotool("mousemove", "630", "390")
 	w.follow(scenario.Resume())
 	return w, result
 }
@@ -113,7 +112,9 @@ func mismatch(picture *image.RGBA, frame *scenario.Frame) string {
 // does under one of several clocks: DOSBox's is real, and decides random draws.
 func (w *window) follow(event scenario.Event) {
 	before := w.reference.Snapshot()
-	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(20 * time.Second); ; {
+		// The pointer inverts the character under it, and follows only movement.
+		w.xdotool("mousemove", "620", "390", "mousemove", "630", "390", "sleep", "0.05")
 		var problem string
 		picture := w.picture()
 		for clock := range uint32(20) {
@@ -136,8 +137,9 @@ func (w *window) key(char byte) {
 }
 
 func (w *window) click(col, row int) {
-	w.xdotool("mousemove", fmt.Sprint(col*charWidth+2), fmt.Sprint(row*charHeight+charHeight/2), "sleep", "0.1",
-		"click", "1", "sleep", "0.1", "mousemove", "630", "390")
+	x := (col*charWidth + charWidth/2) * 8 / 9 // DOSBox scales the mouse as if characters were nine pixels wide
+	w.xdotool("mousemove", fmt.Sprint(x), fmt.Sprint(row*charHeight+charHeight/2), "sleep", "0.1",
+		"click", "1", "sleep", "0.1")
 	w.follow(scenario.Click(col, row))
 }
 

@@ -23,6 +23,9 @@ type Survivor struct {
 	Label        string
 	// Before and After are the instruction or the byte.
 	Before, After string
+	// Unclosed marks one that fails only by spending the state budget. Verify
+	// rejects it, but no wrong behaviour was seen, so it does not count as caught.
+	Unclosed bool
 }
 
 // Run tries a seeded sample of a game's bits, or all if it has no more than count.
@@ -35,15 +38,24 @@ func Run(ctx context.Context, game games.Game, count int, seed uint64) (tried in
 	bits = bits[:min(count, len(bits))]
 	slices.Sort(bits)
 
-	survived := make([]bool, len(bits))
+	survived, unclosed := make([]bool, len(bits)), make([]bool, len(bits))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, bit := range bits {
 		group.Go(func() error {
 			mutant := conform.Program{Name: game.Name, Image: flip(built.Image, bit), Symbols: built.Symbols}
-			result, err := game.Verify(ctx, mutant, games.Options{Workers: 1})
-			survived[i] = err == nil && result.Failure == nil
-			return err
+			for _, quick := range []bool{true, false} { // most fall to the quick check
+				result, err := game.Verify(ctx, mutant, games.Options{Workers: 1, Quick: quick})
+				if err != nil {
+					return err
+				}
+				if failure := result.Failure; failure != nil {
+					survived[i], unclosed[i] = failure.Unclosed, failure.Unclosed
+					return nil
+				}
+			}
+			survived[i] = true
+			return nil
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -51,7 +63,9 @@ func Run(ctx context.Context, game games.Game, count int, seed uint64) (tried in
 	}
 	for i, bit := range bits {
 		if survived[i] {
-			survivors = append(survivors, describe(built, bit))
+			s := describe(built, bit)
+			s.Unclosed = unclosed[i]
+			survivors = append(survivors, s)
 		}
 	}
 	return len(bits), survivors, nil
@@ -72,5 +86,5 @@ func describe(built games.Built, bit int) Survivor {
 		}
 		return fmt.Sprintf("db 0x%02X", image[bit/8])
 	}
-	return Survivor{address, bit % 8, built.Symbols.Label(address), text(built.Image), text(flip(built.Image, bit))}
+	return Survivor{Address: address, Bit: bit % 8, Label: built.Symbols.Label(address), Before: text(built.Image), After: text(flip(built.Image, bit))}
 }

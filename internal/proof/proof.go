@@ -53,7 +53,7 @@ type Failure struct {
 }
 
 func newFailure(f *conform.Failure) *Failure {
-	return &Failure{f.Reason, f.Script, f.Want.Text(), f.Got.Text(), f.Error()}
+	return &Failure{f.Reason, f.Script, f.Want.Text(), f.Got.Text(), f.String()}
 }
 
 // Verify checks a program against the rules of a game.

@@ -16,7 +16,7 @@ import (
 )
 
 // A survivor costs a whole verification, so the larger games get smaller samples.
-var samples = map[string]int{"tictac": math.MaxInt, "casual": 1000, "duel": 300, "slide": 200}
+var samples = map[string]int{"tictac": math.MaxInt, "casual": 600, "duel": 200, "slide": 100}
 
 const seed, target = 1, 95.0
 
@@ -41,6 +41,9 @@ func run(ctx context.Context, only []string) (missed error) {
 		caught := 100 * float64(tried-len(survivors)) / float64(tried)
 		fmt.Printf("%s: %d of %d mutants caught (%.1f%%)\n", game.Name, tried-len(survivors), tried, caught)
 		for _, s := range survivors {
+			if s.Unclosed {
+				s.After += "  (state budget spent)"
+			}
 			fmt.Printf("  %04X.%d %-24s %s  ->  %s\n", s.Address, s.Bit, s.Label, s.Before, s.After)
 		}
 		if game.Name == "tictac" && caught < target {

@@ -1,0 +1,46 @@
+COM86 := build/com86
+GAME ?= tictac
+FUZZTIME ?= 2m
+
+.PHONY: all games test lint play bench mutate fuzz clean $(COM86)
+
+all: games
+	$(COM86) verify
+
+games: $(COM86)
+	$(COM86) build
+
+$(COM86):
+	go build -o $@ ./cmd/com86
+
+test:
+	go test -timeout 30m $(TESTFLAGS) ./...
+	@command -v nasm >/dev/null || echo "SKIPPED: the checks that use NASM (no nasm on PATH)"
+	@command -v dosbox >/dev/null || echo "SKIPPED: the checks against DOSBox (no dosbox on PATH)"
+	@command -v Xvfb >/dev/null && command -v xdotool >/dev/null || echo "SKIPPED: the games with real keys and clicks (needs Xvfb and xdotool)"
+	@test -n "$$COM86_CPU_TESTS" || echo "SKIPPED: the hardware vectors (COM86_CPU_TESTS is not set)"
+
+lint:
+	@test -z "$$(gofmt -l .)" || { echo "gofmt would change:"; gofmt -l .; exit 1; }
+	go vet ./...
+	golangci-lint run
+
+play: $(COM86)
+	$(COM86) play $(GAME)
+
+bench: $(COM86)
+	go run ./internal/bench $(COM86)
+	go test -run '^$$' -bench . -count 3 ./asm ./emu
+
+mutate:
+	go run ./internal/mutate/run
+
+fuzz:
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzParse ./scenario
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzParseMap ./asm/disasm
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzSource ./asm/disasm
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzEXE ./emu
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzProgram ./emu
+
+clean:
+	rm -rf build
