@@ -48,7 +48,7 @@ func (p *player[S]) take(step *Step[S]) (*Failure, error) {
 	p.machine.SetBudget(p.options.MaxSteps)
 	var err error
 	for _, event := range step.Events {
-		if event.Kind != scenario.ClockEvent && event.Kind != scenario.ResumeEvent {
+		if event.IsInput() {
 			p.inputs++
 		}
 		if err = p.machine.Send(event); err != nil {

@@ -47,11 +47,12 @@ func randomSteps[S comparable](model Model[S], random *rand.Rand, length int) (p
 		steps := model.Steps(state)
 		for i := range steps {
 			switch step := &steps[i]; {
+			case step.Leaf:
 			case step.Exits:
 				exits = append(exits, step)
 			case step.Move != 0:
 				moves = append(moves, step)
-			case !step.Leaf:
+			default:
 				others = append(others, step)
 			}
 		}

@@ -39,6 +39,7 @@ func (a launcher) talk() {
 		}{
 			{kindRestart, "restart"}, {byte(scenario.ClockEvent), "clock"},
 			{byte(scenario.ParkEvent), "put_back"}, {byte(scenario.ResumeEvent), "resume"},
+			{byte(scenario.PokeEvent), "poke"}, {byte(scenario.BuzzEvent), "buzz"},
 		} {
 			a.Cmp(AL, c.kind)
 			a.Je(c.label)
@@ -60,6 +61,16 @@ func (a launcher) talk() {
 		a.Mov(Word(ES, biosTicks), CX)
 		a.Mov(Word(ES, biosTicks+2), DX)
 		a.Mov(Byte(ES, biosMidnight), AL)
+		a.Jmp("next")
+		a.Label("poke")
+		a.Mov(ES, Word("caller_psp"))
+		a.Mov(BX, CX)
+		a.Mov(Byte(ES, BX), DL)
+		a.Jmp("next")
+		a.Label("buzz")
+		a.In(AL, 0x61)
+		a.Or(AL, 3)
+		a.Out(0x61, AL)
 		a.Jmp("next")
 		a.Label("put_back")
 		a.Call("park")
@@ -156,9 +167,8 @@ func (a launcher) writeReport() {
 	a.Proc("write_report", func() {
 		a.Call("listen")
 		a.lowMemory()
-		a.Mov(AX, Word(ES, biosMode))
-		a.Mov(Word("header", reportMode), AX)
-		a.Note("and the columns")
+		a.Mov(AL, Byte(ES, biosMode))
+		a.Mov(Byte("header", reportMode), AL)
 		a.Mov(DX, crtcPort)
 		a.In(AL, DX)
 		a.Push(AX)

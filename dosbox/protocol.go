@@ -39,6 +39,8 @@ func commandFor(event scenario.Event) command {
 		if value = uint32(event.Y)<<16 | uint32(event.X); event.Right {
 			c[commandFlag] = 1
 		}
+	case scenario.PokeEvent:
+		value = uint32(event.Value)<<16 | uint32(event.Offset)
 	case scenario.ClockEvent:
 		value %= scenario.TicksPerDay
 	}
@@ -51,7 +53,6 @@ const (
 	reportState    = iota // a scenario.State, or one of those below
 	reportExitCode        // or the error with which EXEC failed
 	reportMode
-	reportColumns
 	reportHidden  // the mouse pointer, unless zero
 	reportSounded // since the last key, click or wait
 	reportChanged // zero if resuming the program changed nothing
@@ -87,7 +88,7 @@ func (r *report) decode(o *scenario.Observation) error {
 		o.Tones = []scenario.Tone{{}}
 	}
 	f := &o.Frame
-	f.Narrow, f.PointerShown = r[reportColumns] == scenario.Cols/2, r[reportHidden] == 0
+	f.Mode, f.PointerShown = r[reportMode], r[reportHidden] == 0
 	cells := f.Width() * scenario.Rows
 	copy(f.Cells[:2*cells], r[headerSize:])
 

@@ -69,7 +69,7 @@ func (s *Session) Observe() *scenario.Observation { return &s.observation }
 // Send delivers an event, and returns when the program waits for the next or has exited.
 func (s *Session) Send(event scenario.Event) error {
 	o := &s.observation
-	if event.Kind == scenario.KeyEvent || event.Kind == scenario.QueueEvent || event.Kind == scenario.ClickEvent {
+	if event.AwaitsProgram() {
 		for deadline := time.Now().Add(s.timeout); o.State == scenario.Busy; {
 			if time.Now().After(deadline) {
 				return s.timedOut()

@@ -13,7 +13,7 @@ const (
 type crtc struct {
 	index     byte
 	registers [0x12]byte
-	narrow    bool
+	mode      byte
 	blanking  bool
 }
 
@@ -60,7 +60,7 @@ func (c *crtc) status(clocks uint64) byte {
 }
 
 func (m *Machine) columns() int {
-	if m.crtc.narrow {
+	if m.crtc.mode < 2 {
 		return scenario.Cols / 2
 	}
 	return scenario.Cols
@@ -75,7 +75,7 @@ func (m *Machine) capture(f *scenario.Frame) {
 	m.cpu.Read(videoStart, f.Cells[beforeWrap:size])
 	clear(f.Cells[size:])
 
-	f.Narrow, f.PointerShown, f.Cursor = c.narrow, m.mouse.hidden == 0, scenario.Cursor{}
+	f.Mode, f.PointerShown, f.Cursor = c.mode, m.mouse.hidden == 0, scenario.Cursor{}
 	top, bottom, at := c.registers[crtcCursorTop], c.registers[crtcCursorBottom], c.pair(crtcCursor)-c.pair(crtcStart)
 	if top&cursorOff == 0 && top&0x1F <= bottom&0x1F && at >= 0 && at < size/2 {
 		f.Cursor = scenario.Cursor{Shown: true, Col: at % width, Row: at / width}

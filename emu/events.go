@@ -37,10 +37,25 @@ func (m *Machine) Send(event scenario.Event) error {
 	if m.exited {
 		return fmt.Errorf("the program has already exited, with code %d", m.exitCode)
 	}
-	m.forgetTones()
-	if event.Kind == scenario.ClickEvent {
+	switch event.Kind {
+	case scenario.PokeEvent:
+		at := cpu.Address{Segment: m.program.psp, Offset: event.Offset}
+		m.cpu.Poke(at, event.Value)
+		m.cpu.Mark(at.Linear(), 1, m.options.Sanitize)
+	case scenario.BuzzEvent:
+		m.changeSpeaker(func(s *speaker) { s.channel.reload, s.control = timerHz/scenario.BuzzHz, s.control|3 })
+	case scenario.ClickEvent:
+		m.forgetTones()
 		return m.click(event)
+	default:
+		m.forgetTones()
+		return m.press(event)
 	}
+	m.idle.verdict = scenario.Polling // it has yet to notice
+	return nil
+}
+
+func (m *Machine) press(event scenario.Event) error {
 	if m.vector(vectorKeyPress) != m.bootVector(vectorKeyPress) {
 		return m.stopped(Unsupported, "unsupported service: the program has hooked INT 09h, and keys arrive only through INT 16h")
 	}

@@ -160,6 +160,7 @@ func (m *Machine) scatterJunk() {
 	for i := range junk {
 		junk[i] = byte(1 + random.IntN(255))
 	}
+	m.cpu.Write(videoStart, junk[:])
 	const end = memoryTop * paragraph
 	for at := usualPSP * paragraph; at < end; at += len(junk) {
 		m.cpu.Write(uint32(at), junk[:min(len(junk), end-at)])

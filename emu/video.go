@@ -78,7 +78,7 @@ var blankMemory = bytes.Repeat([]byte{' ', greyOnBlack}, videoSize/2)
 
 func (m *Machine) setMode(mode byte, erase bool) {
 	m.charged += 8 * screenCost
-	m.crtc = crtc{narrow: mode < 2}
+	m.crtc = crtc{mode: mode}
 	m.setBDA(bdaVideoMode, mode)
 	m.setBDAWord(bdaColumns, uint16(m.columns()))
 	m.setBDAWord(bdaPageSize, uint16(0x1000*m.columns()/scenario.Cols))

@@ -44,8 +44,8 @@ func (o *Observation) status() string {
 }
 
 func compareFrames(want, got *Frame) *Difference {
-	if want.Narrow != got.Narrow {
-		return &Difference{fmt.Sprintf("wanted %d columns, found %d", want.Width(), got.Width()), fmt.Sprint("expect columns ", want.Width())}
+	if want.Mode != got.Mode {
+		return &Difference{fmt.Sprintf("wanted video mode %d, found %d", want.Mode, got.Mode), fmt.Sprint("expect mode ", want.Mode)}
 	}
 	for row := range Rows {
 		wanted, found := []rune(want.Row(row)), []rune(got.Row(row))
@@ -96,8 +96,8 @@ func visibility(shown bool) string {
 const anyLength = -2
 
 func sameTones(want, got []Tone) bool {
-	if len(got) > 0 && got[0].Hz == 0 {
-		return len(want) > 0
+	if len(want) > 0 && len(got) > 0 && (want[0].Hz == 0 || got[0].Hz == 0) {
+		return true // one side has heard only that there was a sound
 	}
 	return slices.EqualFunc(want, got, func(w, g Tone) bool { return w == g || w == Tone{g.Hz, anyLength} })
 }

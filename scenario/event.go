@@ -23,6 +23,8 @@ const (
 	ParkEvent
 	ClockEvent
 	WaitEvent
+	PokeEvent
+	BuzzEvent
 )
 
 // Event is one thing that happens to a program.
@@ -32,6 +34,9 @@ type Event struct {
 	Key   Key
 	X, Y  uint16 // of a click, at CellPixels to a character
 	Ticks uint32
+	// Offset and Value are those of a poke.
+	Offset uint16
+	Value  byte
 }
 
 // Resume delivers nothing. It starts a program, or lets one go on that is not waiting.
@@ -60,6 +65,29 @@ func SetClock(ticks uint32) Event { return Event{Kind: ClockEvent, Ticks: ticks}
 // Wait lets ticks pass.
 func Wait(ticks uint32) Event { return Event{Kind: WaitEvent, Ticks: ticks} }
 
+// Poke writes a byte at an offset from the program's PSP, to bring about what no
+// input can. It waits as [Press] does, and then the program does not run.
+func Poke(offset uint16, value byte) Event {
+	return Event{Kind: PokeEvent, Offset: offset, Value: value}
+}
+
+// BuzzHz is the pitch of [Buzz].
+const BuzzHz = 440
+
+// Buzz switches the speaker on, as another program might have left it. It waits
+// as [Press] does, and then the program does not run.
+func Buzz() Event { return Event{Kind: BuzzEvent} }
+
+// AwaitsProgram reports whether the event is delivered only once the program asks for input.
+func (e Event) AwaitsProgram() bool {
+	return e.Kind != ResumeEvent && e.Kind != ParkEvent && e.Kind != ClockEvent && e.Kind != WaitEvent
+}
+
+// IsInput reports whether the event is a key, a click or a wait.
+func (e Event) IsInput() bool {
+	return e.Kind == KeyEvent || e.Kind == QueueEvent || e.Kind == ClickEvent || e.Kind == WaitEvent
+}
+
 // String is the event as a line of a script.
 func (e Event) String() string {
 	switch e.Kind {
@@ -76,6 +104,10 @@ func (e Event) String() string {
 			return fmt.Sprintf("%s pixel %d %d", verb, e.X, e.Y)
 		}
 		return fmt.Sprintf("%s %d %d", verb, e.X/CellPixels, e.Y/CellPixels)
+	case PokeEvent:
+		return fmt.Sprintf("poke 0x%04X %02X", e.Offset, e.Value)
+	case BuzzEvent:
+		return "buzz"
 	case ParkEvent:
 		return "park"
 	case ClockEvent:

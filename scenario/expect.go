@@ -41,10 +41,10 @@ func parseExpect(s *Script, a *arguments) action {
 		c = parseCellByte(a, "color", 1)
 	case a.keyword("code"):
 		c = parseCellByte(a, "code", 0)
-	case a.keyword("columns"):
-		narrow := a.choice("80", "40") == 1
+	case a.keyword("mode"):
+		mode := a.number("the video mode", 3)
 		c = func(o *Observation) error {
-			return unless(o.Frame.Narrow == narrow, fmt.Sprintf("the screen has %d columns", o.Frame.Width()))
+			return unless(int(o.Frame.Mode) == mode, fmt.Sprint("the video mode is ", o.Frame.Mode))
 		}
 	case a.keyword("cursor"):
 		var want Cursor

@@ -13,8 +13,8 @@ type Frame struct {
 	// Cells holds a character and then an attribute for each position, as video
 	// memory does. Rows are Width apart.
 	Cells [2 * Cols * Rows]byte
-	// Narrow is set in the 40-column modes.
-	Narrow bool
+	// Mode is 2 or 3, or for 40 columns 0 or 1. On a CGA the even ones have no colour.
+	Mode byte
 	// Cursor is the zero value while the cursor is hidden.
 	Cursor       Cursor
 	PointerShown bool
@@ -28,14 +28,14 @@ type Cursor struct {
 
 // Blank is the screen that a program starts with: grey on black, cursor at the top.
 func Blank() Frame {
-	f := Frame{Cursor: Cursor{Shown: true}}
+	f := Frame{Mode: 3, Cursor: Cursor{Shown: true}}
 	f.Fill(0, 0, Cols, Rows, ' ', 0x07)
 	return f
 }
 
 // Width is the number of columns.
 func (f *Frame) Width() int {
-	if f.Narrow {
+	if f.Mode < 2 {
 		return Cols / 2
 	}
 	return Cols

@@ -79,8 +79,8 @@ type Setup struct {
 	Mouse Mouse
 	// Sanitize stops the program at behaviour that works only by luck.
 	Sanitize bool
-	// Junk loads the program at another segment, with junk in free memory and
-	// in the registers that DOS does not define.
+	// Junk loads the program at another segment, with junk in free memory, on
+	// the screen and in the registers that DOS does not define.
 	Junk bool
 }
 

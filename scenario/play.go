@@ -57,13 +57,13 @@ func (s *Script) Play(machine Machine, options PlayOptions) error {
 type player struct {
 	machine Machine
 	options PlayOptions
-	settled bool // the program has run since it was loaded or a key was queued
+	settled bool // the program has run since it was loaded or last changed from outside
 }
 
 func (p *player) send(event Event) error {
 	switch event.Kind {
 	case ClockEvent, ParkEvent:
-	case QueueEvent:
+	case QueueEvent, PokeEvent, BuzzEvent:
 		p.settled = false
 	default:
 		p.settled = true

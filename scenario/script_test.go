@@ -105,7 +105,7 @@ func TestMistakesGiveFileLineAndCause(t *testing.T) {
 func TestEveryExpectationCanPassAndFail(t *testing.T) {
 	for passes, fails := range map[string]string{
 		`"win ☺"`: `"I lose"`, `"wrap"`: `"wr ap"`, `not "error"`: `not "win"`, `at 12 6 "I"`: `at 13 6 "I"`, "running": "exit 0",
-		"color 12 6 1F": "color 12 6 1E", "code 18 6 01": "code 18 6 02", "cursor at 0 0": "cursor hidden", "columns 80": "columns 40",
+		"color 12 6 1F": "color 12 6 1E", "code 18 6 01": "code 18 6 02", "cursor at 0 0": "cursor hidden", "mode 3": "mode 1",
 		"pointer hidden": "pointer shown", "tones 880": "tones none", "tones 880/2": "tones 880/3",
 	} {
 		require.NoError(t, playOn(t, newRecorder(), "s.scn", "expect "+passes, scenario.PlayOptions{}))
@@ -138,7 +138,7 @@ func TestGoldenScreensAndScreenshots(t *testing.T) {
 func TestEventsPrintAsLinesThatMeanThem(t *testing.T) {
 	right := scenario.ClickPixel(5, 199)
 	right.Right = true
-	events := []scenario.Event{right, scenario.Click(79, 0), scenario.Park(), scenario.Queue(scenario.Esc), scenario.Wait(3), scenario.Resume()}
+	events := []scenario.Event{right, scenario.Click(79, 0), scenario.Park(), scenario.Queue(scenario.Esc), scenario.Wait(3), scenario.Poke(0x123, 9), scenario.Buzz(), scenario.Resume()}
 	for n := range 256 {
 		events = append(events, scenario.Press(scenario.KeyFor(byte(n))), scenario.Press(scenario.Key(n<<8)))
 	}
@@ -158,7 +158,7 @@ func TestEachDifferenceHasAnExpectationThatShowsIt(t *testing.T) {
 		func(o *scenario.Observation) { o.Frame.Set(3, 3, ' ', 8) },
 		func(o *scenario.Observation) { o.Frame.Cursor.Col++ },
 		func(o *scenario.Observation) { o.Frame.PointerShown = true },
-		func(o *scenario.Observation) { o.Frame.Narrow = true },
+		func(o *scenario.Observation) { o.Frame.Mode = 1 },
 		func(o *scenario.Observation) { o.Tones = nil },
 		func(o *scenario.Observation) { o.State = scenario.Exited },
 	} {

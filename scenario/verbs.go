@@ -28,6 +28,10 @@ var verbs = map[string]func(*Script, *arguments) action{
 	"clock": func(_ *Script, a *arguments) action {
 		return send(SetClock(uint32(a.number("the tick count", TicksPerDay-1))))
 	},
+	"poke": func(_ *Script, a *arguments) action {
+		return send(Poke(uint16(a.number("the offset", 0xFFFF)), a.hexByte()))
+	},
+	"buzz":   func(*Script, *arguments) action { return send(Buzz()) },
 	"wait":   parseWait,
 	"expect": parseExpect,
 	"screenshot": func(s *Script, a *arguments) action {

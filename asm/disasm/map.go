@@ -140,6 +140,16 @@ func (m *Map) Label(address int) string {
 	}
 }
 
+// Address finds a symbol by its name.
+func (m *Map) Address(name string) (address int, found bool) {
+	if m != nil {
+		if i := slices.IndexFunc(m.Symbols, func(r Region) bool { return r.Name == name }); i >= 0 {
+			return m.Symbols[i].Address, true
+		}
+	}
+	return 0, false
+}
+
 // Line finds the line of Go that emitted the byte at an address.
 func (m *Map) Line(address int) (line Region, found bool) {
 	if m == nil {

@@ -44,9 +44,9 @@ func TestEveryGameConforms(t *testing.T) {
 		assert.Equal(t, []int{want.positions, want.moves, want.shortestWin}, []int{r.Positions, r.Moves, len(r.ShortestWin)}, name)
 		assert.Equal(t, want.totals, r.Totals)
 		assert.Empty(t, r.Coverage.Missed)
-		assert.Equal(t, r.Coverage.Instructions, r.Coverage.Executed+len(r.Coverage.Unplayable))
+		assert.Equal(t, r.Coverage.Instructions, r.Coverage.Executed)
 		if name == "tictac" {
-			assert.Regexp(t, `(?s)both ways .* jnz short .key.*UNPLAYABLE .* mov si, error`, string(read(t, dir, "TICTAC.COV")))
+			assert.Regexp(t, `(?s)both ways .* jnz short .key.*run +[0-9A-F ]+ mov si, error`, string(read(t, dir, "TICTAC.COV")))
 		}
 	}
 }
@@ -82,6 +82,8 @@ func TestPlantedFaultsAreCaughtAndReproduced(t *testing.T) {
 		"a wrong coordinate":  func(image []byte) { from(image, "_tablero.past_8")[5] += 2 },
 		"6 and 7 swapped":     func(image []byte) { replace(from(image, "ver_respuesta"), "\xB2\x06\x00\xC2", "\xB2\x07\x28\xC2") },
 		"no null vector test": func(image []byte) { replace(from(image, "mouse"), "\x74\x02", "\x90\x90") },
+		"a speaker left on":   func(image []byte) { replace(from(image, "turn.quit"), "\xE6\x61", "\x90\x90") },
+		"a screen left dirty": func(image []byte) { replace(from(image, "start"), "\xCD\x10", "\x90\x90") },
 		"no pointer hiding":   func(image []byte) { from(image, "hide_pointer")[1] = 1 },
 	} {
 		dir, image := t.TempDir(), bytes.Clone(built.Image)

@@ -98,7 +98,6 @@ func (a game) main() {
 		a.Je("status")
 		a.Mov(SI, "draw")
 		a.Jns("status")
-		a.Label("table_error")
 		a.Mov(SI, "error")
 		a.Label("status")
 		emit.Print(a.Assembler, SI)

@@ -19,9 +19,6 @@ import (
 // Game is one of the programs that com86 builds.
 type Game struct {
 	Name string
-	// Unplayable names the labels of code that no play can reach, and that
-	// direct tests cover.
-	Unplayable []string
 
 	build  func() (*asm.Program, error)
 	verify func(context.Context, conform.Program, Options) (*Result, error)
@@ -30,7 +27,7 @@ type Game struct {
 // All lists the games.
 func All() []Game {
 	return []Game{
-		{Name: "tictac", Unplayable: []string{"turn.table_error"}, build: tictac.Build, verify: verifyTictac},
+		{Name: "tictac", build: tictac.Build, verify: verifyTictac},
 		{Name: "casual", build: casual.Build, verify: verifyCasual},
 		{Name: "duel", build: duel.Build, verify: verifyDuel},
 		{Name: "slide", build: slide.Build, verify: verifySlide},

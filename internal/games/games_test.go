@@ -61,17 +61,6 @@ func TestAMoveNeverRepaintsTheFrame(t *testing.T) {
 	})
 }
 
-func TestEscSilencesASpeakerThatWasLeftOn(t *testing.T) {
-	eachGame(t, func(t *testing.T, _ games.Game, built games.Built) {
-		m := started(t, built)
-		require.NoError(t, m.CPU().Ports.Out(0x61, 0x0F))
-		require.NoError(t, m.Send(scenario.Press(scenario.Esc)))
-		control, err := m.CPU().Ports.In(0x61)
-		require.NoError(t, err)
-		assert.EqualValues(t, 0x0C, control)
-	})
-}
-
 // haltCounter watches an idle game.
 type haltCounter struct {
 	*cpu.CPU

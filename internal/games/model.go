@@ -21,6 +21,9 @@ func (m model[G]) Screen(s state[G], frame *scenario.Frame) {
 		m.draw(s.game, frame)
 		frame.Cursor, frame.PointerShown = scenario.Cursor{}, !m.noMouse
 	}
+	if s.fault != "" {
+		m.drawFault(s.fault, frame)
+	}
 }
 
 // stepper collects the steps from one position.
@@ -142,6 +145,9 @@ const extendedKeys = 0xA6
 func extendedKey(index int) scenario.Key { return scenario.Key(index+1) << 8 }
 
 func (s *stepper[G]) sweep(pick *sampler) {
+	silenced := s.add(s.from, scenario.Buzz(), scenario.Press(scenario.Esc))
+	silenced.Next, silenced.Exits, silenced.Leaf = state[G]{quit: true}, true, true
+	silenced.Tones = []scenario.Tone{{Hz: scenario.BuzzHz}}
 	for char := range 256 {
 		s.key(scenario.KeyFor(byte(char)))
 	}

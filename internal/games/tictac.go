@@ -37,6 +37,9 @@ func verifyTictac(ctx context.Context, program conform.Program, options Options)
 		first: tictac.New(), layout: tictacLayout, maxStates: 1000, draw: drawTictac, play: playTictac, small: true,
 		restart: func(tictac.Game) tictac.Game { return tictac.New() },
 		summarise: func(moves []conform.Move[state[tictac.Game]], result *Result) {
+			if _, known := program.Symbols.Address("table"); known {
+				result.Sampled = append(result.Sampled, "a damaged table, at the opening")
+			}
 			g := newGraph(moves)
 			result.Games = []Totals{g.totals("the opening", tictac.New(), tictac.Game.Status)}
 			for _, cells := range g.games(tictac.New()) {
@@ -49,7 +52,32 @@ func verifyTictac(ctx context.Context, program conform.Program, options Options)
 			}
 		},
 	}
+	if table, known := program.Symbols.Address("table"); known {
+		r.drawFault = func(text string, f *scenario.Frame) { f.Print(8, 10, text, 0x0F) }
+		r.extra = func(g tictac.Game, steps []tictacStep) []tictacStep {
+			if g != tictac.New() {
+				return steps
+			}
+			return append(steps, tableErrorSteps(uint16(table))...)
+		}
+	}
 	return r.verify(ctx, program, options)
+}
+
+type tictacStep = conform.Step[state[tictac.Game]]
+
+// tableErrorSteps reach what no play can. They damage the first entry, which
+// answers cell 2, so that the search runs to the end of its list.
+func tableErrorSteps(table uint16) []tictacStep {
+	unanswered := state[tictac.Game]{game: tictac.Game{Board: engine.Board{engine.X, engine.O}}, fault: "Table error"}
+	after := func(keys string, next state[tictac.Game]) tictacStep {
+		events := []scenario.Event{scenario.Poke(table, 0xFF)}
+		for _, char := range []byte(keys) {
+			events = append(events, scenario.Press(scenario.KeyFor(char)))
+		}
+		return tictacStep{Events: events, Next: next, Leaf: true}
+	}
+	return []tictacStep{after("2", unanswered), after("25", unanswered), after("2n", state[tictac.Game]{game: tictac.New()})}
 }
 
 func drawTictac(g tictac.Game, f *scenario.Frame) {

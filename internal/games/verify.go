@@ -37,9 +37,10 @@ const stepBudget = 200_000
 
 // rules is a game's reference engine and screen, with G a position.
 type rules[G comparable] struct {
-	first  G
-	layout layout
-	draw   func(G, *scenario.Frame)
+	first     G
+	layout    layout
+	draw      func(G, *scenario.Frame)
+	drawFault func(string, *scenario.Frame)
 	// play lists what choosing a cell can lead to: one outcome for each reply.
 	play func(g G, cell int, pick sampler) []outcome[G]
 	// restart is what N does.
@@ -69,6 +70,8 @@ type outcome[G comparable] struct {
 type state[G comparable] struct {
 	game G
 	quit bool
+	// fault is a message that an injected fault has put on the screen.
+	fault string
 }
 
 // otherMachines are where a game must behave the same.
@@ -123,13 +126,13 @@ func (r *rules[G]) verify(ctx context.Context, program conform.Program, options 
 }
 
 func (r *rules[G]) describe(result *Result) {
-	const machines = "no mouse driver, a null mouse vector, and another load segment with junk in memory and registers"
+	const machines = "no mouse driver, a null mouse vector, and another load segment with junk in memory, screen and registers"
 	result.Everywhere = []string{
 		"all 9 cells, taken ones too, by key with every possible reply, and by click",
 		"new game by key and by button, Esc, keys typed ahead",
 		"an ignored key, an extended key, a right click, and clicks on a grid line and outside",
 	}
-	sweep := "every character and extended key, and a click on every character"
+	sweep := "every character and extended key, a click on every character, Esc with the speaker on"
 	walks := fmt.Sprintf("%d random walks of %d inputs", sampleWalks.Count, sampleWalks.Length)
 	if r.small {
 		result.Everywhere = append(result.Everywhere, sweep, machines)

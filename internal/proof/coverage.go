@@ -2,7 +2,6 @@ package proof
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -19,15 +18,13 @@ type Coverage struct {
 	Executed        int `json:"executed"`
 	Directions      int `json:"branch_directions"`
 	DirectionsTaken int `json:"branch_directions_taken"`
-	// Unplayable lists the instructions not executed that no play can reach, and
-	// Missed the others.
-	Unplayable []string `json:"unplayable,omitempty"`
-	Missed     []string `json:"missed,omitempty"`
+	// Missed labels the instructions that were not executed.
+	Missed []string `json:"missed,omitempty"`
 
 	notes map[int]string // by address
 }
 
-func measure(program *target.Program, hits []emu.Hit, unplayable []string) *Coverage {
+func measure(program *target.Program, hits []emu.Hit) *Coverage {
 	c := &Coverage{notes: map[int]string{}}
 	for address, hit := range hits {
 		if hit.Executed != 0 {
@@ -47,7 +44,7 @@ func measure(program *target.Program, hits []emu.Hit, unplayable []string) *Cove
 				c.Directions += 2
 			}
 			if hits[at].Executed == 0 {
-				c.miss(at, program.Symbols.Label(at), unplayable)
+				c.Missed, c.notes[at] = append(c.Missed, program.Symbols.Label(at)), "NOT RUN"
 			}
 			at += len(in.Bytes)
 		}
@@ -55,22 +52,11 @@ func measure(program *target.Program, hits []emu.Hit, unplayable []string) *Cove
 	return c
 }
 
-func (c *Coverage) miss(address int, label string, unplayable []string) {
-	if symbol, _, _ := strings.Cut(label, "+"); slices.Contains(unplayable, symbol) {
-		c.Unplayable, c.notes[address] = append(c.Unplayable, label), "UNPLAYABLE"
-	} else {
-		c.Missed, c.notes[address] = append(c.Missed, label), "NOT RUN"
-	}
-}
-
 func (c *Coverage) String() string {
 	if c.Instructions == 0 {
 		return fmt.Sprintf("%d instructions, %d branch directions (no .MAP, so no totals)", c.Executed, c.DirectionsTaken)
 	}
 	text := fmt.Sprintf("%d of %d instructions, %d of %d branch directions", c.Executed, c.Instructions, c.DirectionsTaken, c.Directions)
-	if len(c.Unplayable) > 0 {
-		text += "; left to direct tests: " + strings.Join(c.Unplayable, ", ")
-	}
 	if len(c.Missed) > 0 {
 		text += "; not run: " + strings.Join(c.Missed, ", ")
 	}

@@ -78,7 +78,7 @@ func Verify(ctx context.Context, game games.Game, program *target.Program, optio
 		r.Failure = newFailure(result.Failure)
 		return r, nil
 	}
-	r.Coverage = measure(program, result.Coverage, game.Unplayable)
+	r.Coverage = measure(program, result.Coverage)
 	if options.DOSBox {
 		if r.DOSBox, r.Failure, err = replay(ctx, program, result.Tour, progress); err != nil {
 			return nil, err

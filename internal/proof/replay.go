@@ -44,7 +44,7 @@ func replay(ctx context.Context, program *target.Program, paths [][]scenario.Eve
 			if index < 0 {
 				machine.Restore(loaded)
 				progress(fmt.Sprintf("DOSBox, path %d of %d", path+1, len(paths)))
-			} else if event = paths[path][index]; event.Kind != scenario.ClockEvent && event.Kind != scenario.ParkEvent {
+			} else if event = paths[path][index]; event.IsInput() {
 				result.Inputs++
 			}
 			if err := machine.Send(event); err != nil {
