@@ -11,6 +11,7 @@ type console struct {
 	handles     [20]device
 	pendingScan byte // the second half of an extended key
 	typed       byte // characters in the line being edited
+	afterCR     bool // CR was the last character written
 	flushed     bool // function 0Ch has emptied the buffer and now waits
 	// The part of lineBuffer that handle reads have yet to deliver.
 	unread, lineEnd byte
@@ -20,8 +21,18 @@ type console struct {
 // lineBuffer is where DOS edits a line for a handle read.
 var lineBuffer = cpu.Address{Segment: 0x70}
 
-// print writes a character to the screen and to the output.
+// print writes a character as DOS does. On the screen a lone LF also returns the
+// cursor: MS-DOS does not do that, but DOSBox does, and programs rely on it.
 func (m *Machine) print(char byte) {
+	if char == '\n' && !m.console.afterCR {
+		m.teletype(m.activePage(), '\r', keepColour)
+	}
+	m.console.afterCR = char == '\r'
+	m.echo(char)
+}
+
+// echo writes a character to the screen and to the output.
+func (m *Machine) echo(char byte) {
 	m.output = append(m.output, char)
 	m.teletype(m.activePage(), char, keepColour)
 }
@@ -84,7 +95,7 @@ func (m *Machine) consoleInput(function byte) (done bool) {
 			return false
 		}
 		if c.SetReg8(cpu.AL, m.takeChar()); function == 0x01 {
-			m.print(c.Reg8(cpu.AL))
+			m.echo(c.Reg8(cpu.AL))
 		}
 	case 0x06:
 		switch {

@@ -63,7 +63,7 @@ func (m *Machine) videoService() {
 		}
 	case 0x0B: // the border, which a frame does not include
 	case 0x0E:
-		m.print(al)
+		m.echo(al)
 	case 0x0F:
 		c.SetReg(cpu.AX, m.bdaWord(bdaColumns)<<8|uint16(m.bda(bdaVideoMode)))
 		c.SetReg8(cpu.BH, m.bda(bdaPage))

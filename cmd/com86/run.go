@@ -47,9 +47,15 @@ code is 124 for a spent step budget and 125 for any other cause.`,
 			}
 			traced := bufio.NewWriter(cmd.ErrOrStderr())
 			if trace {
-				if options.Trace = traced; !cmd.Flags().Changed("max-steps") {
-					options.MaxSteps = tracedMaxSteps
-				}
+				options.Trace = traced
+			}
+			// Slower ways to run get smaller budgets, so that an endless loop ends as soon.
+			switch {
+			case cmd.Flags().Changed("max-steps"):
+			case trace:
+				options.MaxSteps = 10_000_000
+			case options.Sanitize:
+				options.MaxSteps = 1_000_000_000
 			}
 			f, err := filter.New(cmd.Context(), program.Image, options, streams)
 			if err != nil {
@@ -66,13 +72,10 @@ code is 124 for a spent step budget and 125 for any other cause.`,
 	addCPUFlag(cmd, &options.CPU)
 	flags := cmd.Flags()
 	flags.SetInterspersed(false)
-	flags.Uint64Var(&options.MaxSteps, "max-steps", emu.DefaultMaxSteps, "stop after `N` steps")
+	flags.Uint64Var(&options.MaxSteps, "max-steps", emu.DefaultMaxSteps, "stop after `N` steps; by default fewer with --sanitize or --trace")
 	flags.BoolVar(&options.Sanitize, "sanitize", false, "stop at behaviour that works only by luck")
 	flags.BoolVar(&raw, "raw", false, "pass bytes as they are, in and out, not as UTF-8 text")
 	flags.BoolVar(&screen, "screen", false, "print the final screen in place of the output")
-	flags.BoolVar(&trace, "trace", false, "print each instruction to standard error (the default budget is then 10 million steps)")
+	flags.BoolVar(&trace, "trace", false, "print each instruction to standard error")
 	return cmd
 }
-
-// tracedMaxSteps ends an endless loop as soon under --trace as without.
-const tracedMaxSteps = 10_000_000
