@@ -157,7 +157,7 @@ var serviceCases = map[string]struct{ program, input string }{
 		do 21h, 0600h, 0, 0, 10 | do 10h, 0E41h | do 10h, 0E0Ah | do 21h, 0100h | do 21h, 0100h | do 21h, 0100h | do 21h, 0200h, 0, 0, 10 | jmp finish
 		.text: db "a", 10, "b", 10, 13, "c", 13, 10, 10, "d", 0, "e$"`, input: "key x Backspace Enter"},
 	"colours under DOS output": {program: `do 10h, 0600h, 1E00h, 0, 184Fh | do 21h, 0900h, 0, 0, text | do 10h, 0200h, 0, 0, 1800h | do 21h, 0900h, 0, 0, text`},
-	"poke and buzz":         {program: `look | note word [5Ch] | in al, 61h | and ax, 3 | note ax`, input: "poke 0x5D 7E\nbuzz\nkey a"},
+	"poke and buzz":            {program: `look | note word [5Ch] | in al, 61h | and ax, 3 | note ax`, input: "poke 0x5D 7E\nbuzz\nkey a"},
 	"186": {program: `cpu 186 | push -2 | pop ax | note ax | imul bx, ax, 300 | note bx | shl bx, 4 | note bx | mov cl, 33 | sar bx, cl | note bx
 		rol word [text], 3 | note word [text] | pusha | mov si, sp | note word [si], word [si+6] | xor ax, ax | popa | note ax
 		mov bp, sp | enter 6, 2 | mov ax, sp | note ax, bp, word [bp-4] | leave | mov ax, sp | note ax

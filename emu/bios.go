@@ -49,6 +49,7 @@ const (
 	pollCost    = 64
 	charCost    = 16
 	screenCost  = 256
+	longService = 4096
 )
 
 // Offsets in the BIOS data area, at segment 40h.
@@ -134,6 +135,7 @@ func (m *Machine) setVector(n byte, handler cpu.Address) {
 func (m *Machine) serve(offset uint32) error {
 	c := m.cpu
 	c.Wake()
+	before := m.charged
 	m.charged += serviceCost
 	vector := byte(offset / stubSize)
 	if vector != vectorTimer {
@@ -170,6 +172,11 @@ func (m *Machine) serve(offset uint32) error {
 		m.unsupportedFunction(vector)
 	}
 	m.flushOutput(m.options.Stdout)
+	// Services take no time, unless they are so long that a loop of them would
+	// keep the ticks, and with them the user's Ctrl+C, from coming.
+	if cost := m.charged - before; cost > longService {
+		m.pass(min(uint32(cost/8), m.untilNextEvent()))
+	}
 	err := m.stop
 	m.stop = nil
 	return err

@@ -95,7 +95,9 @@ func (m *Machine) consoleInput(function byte) (done bool) {
 			return false
 		}
 		if c.SetReg8(cpu.AL, m.takeChar()); function == 0x01 {
-			m.echo(c.Reg8(cpu.AL))
+			if m.echo(c.Reg8(cpu.AL)); c.Reg8(cpu.AL) == '\r' {
+				m.teletype(m.activePage(), '\n', keepColour) // as in DOSBox, though not in MS-DOS
+			}
 		}
 	case 0x06:
 		switch {

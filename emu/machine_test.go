@@ -2,6 +2,7 @@ package emu_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -81,6 +82,14 @@ func TestStopsSayWhy(t *testing.T) {
 		assert.Contains(t, stop.Error(), c.want)
 		assert.Regexp(t, `(?s)CS:IP=.*AX=.*last instructions:.*┌`, stop.Details())
 	}
+}
+
+func TestALoopOfLongServicesCanBeCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	m, err := emu.New(ctx, com(t, "x: mov ax, 0900h | mov cx, 0FFFFh | int 10h | jmp x"), emu.Options{MaxSteps: 2_000_000})
+	require.NoError(t, err)
+	assert.ErrorIs(t, m.Send(scenario.Resume()), context.Canceled)
 }
 
 func TestKeyInterruptHookIsNamed(t *testing.T) {

@@ -16,6 +16,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"com86/emu"
+	"com86/internal/batch"
+	"com86/internal/proof"
 	"com86/scenario"
 )
 
@@ -116,7 +118,7 @@ func warnOfMap(cmd *cobra.Command, err error) {
 	}
 }
 
-func printJSON[T any](w io.Writer, values []T) error {
+func printJSON[T *proof.Report | batch.Result](w io.Writer, values []T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)

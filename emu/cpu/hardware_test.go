@@ -39,7 +39,7 @@ var registersByName = map[string]cpu.Reg16{
 	"es": cpu.ES, "cs": cpu.CS, "ss": cpu.SS, "ds": cpu.DS,
 }
 
-var repeatedString = regexp.MustCompile(`\brep.*(movs|stos|lods|cmps|scas)`)
+var stringOpcode = regexp.MustCompile(`^A[4-7A-F]$`)
 
 func readJSON[T any](t *testing.T, path string) (value T) {
 	file, err := os.Open(path)
@@ -87,14 +87,14 @@ func TestHardware(t *testing.T) {
 			require.NotEmpty(t, vectors)
 			for _, v := range vectors {
 				c.Restore(blank)
-				v.check(t, c, defined)
+				v.check(t, c, defined, stringOpcode.MatchString(name[0]))
 			}
 			total.Add(int64(len(vectors)))
 		})
 	}
 }
 
-func (v *vector) check(t *testing.T, c *cpu.CPU, defined uint16) {
+func (v *vector) check(t *testing.T, c *cpu.CPU, defined uint16, isString bool) {
 	name := fmt.Sprintf("#%d %s", v.Number, v.Name)
 	set := func(registers map[string]uint16, ram [][2]uint32) {
 		for name, r := range registersByName {
@@ -113,7 +113,7 @@ func (v *vector) check(t *testing.T, c *cpu.CPU, defined uint16) {
 	// A repeated instruction takes a step for each iteration. Giving it as many as
 	// the chip made lets it take the same bulk path that programs do.
 	steps := 1
-	if repeatedString.MatchString(v.Name) {
+	if isString {
 		steps = max(1, int(v.Initial.Regs["cx"]-want["cx"]))
 	}
 	require.NoError(t, c.Run(steps), name)
