@@ -7,6 +7,7 @@ const (
 	videoSegment = 0xB800
 	videoStart   = videoSegment << 4
 	videoSize    = 0x8000
+	cgaSize      = 0x4000
 )
 
 // crtc is the video controller, which decides what part of memory is seen.
@@ -23,7 +24,8 @@ const (
 	crtcStart        = 0x0C // a pair, high byte first, counted in characters
 	crtcCursor       = 0x0E // likewise
 
-	cursorOff = 0x20
+	cursorOff       = 0x20
+	cursorBlinkMode = 0x60 // a CGA's two bits, of which a VGA keeps cursorOff
 )
 
 func (c *crtc) read() byte {
@@ -77,7 +79,11 @@ func (m *Machine) capture(f *scenario.Frame) {
 
 	f.Mode, f.PointerShown, f.Cursor = c.mode, m.mouse.hidden == 0, scenario.Cursor{}
 	top, bottom, at := c.registers[crtcCursorTop], c.registers[crtcCursorBottom], c.pair(crtcCursor)-c.pair(crtcStart)
-	if top&cursorOff == 0 && top&0x1F <= bottom&0x1F && at >= 0 && at < size/2 {
+	off := top&cursorOff != 0
+	if m.options.CGA {
+		off = top&cursorBlinkMode == cursorOff
+	}
+	if !off && top&0x1F <= bottom&0x1F && at >= 0 && at < size/2 {
 		f.Cursor = scenario.Cursor{Shown: true, Col: at % width, Row: at / width}
 	}
 }

@@ -80,6 +80,9 @@ func (m *Machine) checkWrite(s cpu.Span) string {
 			if m.mouse.hidden == 0 {
 				return drawingUnderPointer
 			}
+			if m.options.CGA && end > videoStart+cgaSize {
+				return fmt.Sprintf("sanitizer: write past a CGA's 16 KiB of video memory, at %v", s.Address)
+			}
 		case start >= bdaStart && end <= bdaEnd:
 		case m.owns(start, end):
 			m.cpu.Mark(start, size, true)

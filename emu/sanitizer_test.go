@@ -98,3 +98,16 @@ func TestJunkExposesLuck(t *testing.T) {
 		assert.NotZero(t, junk.Observe().ExitCode, program)
 	}
 }
+
+func TestCGAExposesRelianceOnAVGA(t *testing.T) {
+	cga := emu.Options{Setup: scenario.Setup{Sanitize: true, CGA: true}}
+	shape := func(top string) []byte { return com(t, "mov ah, 1 | mov cx, "+top+"07h | int 10h | ret") }
+	play(t, newMachine(t, shape("60"), sanitized), "expect cursor hidden")
+	play(t, newMachine(t, shape("60"), cga), "expect cursor at 0 0")
+	play(t, newMachine(t, shape("20"), cga), "expect cursor hidden")
+
+	write := func(at string) []byte { return com(t, "mov ax, 0B800h | mov es, ax | mov [es:"+at+"], ax | ret") }
+	play(t, newMachine(t, write("3FFFh"), sanitized), "expect exit 0")
+	play(t, newMachine(t, write("3FFEh"), cga), "expect exit 0")
+	assert.Contains(t, runToStop(t, newMachine(t, write("3FFFh"), cga)).Reason, "past a CGA's 16 KiB")
+}

@@ -104,7 +104,7 @@ func (m *Machine) setCursorShape(shape uint16) {
 	m.setBDAWord(bdaCursorShape, shape)
 	top, bottom := byte(shape>>8), byte(shape)
 	if bottom < top&0x1F && bottom != 0 { // a CGA's split cursor, which a VGA BIOS keeps visible
-		top, bottom = top&cursorOff|bottom, 15
+		top, bottom = top&cursorBlinkMode|bottom, 15
 	}
 	m.crtc.registers[crtcCursorTop], m.crtc.registers[crtcCursorBottom] = top, bottom
 }

@@ -107,6 +107,7 @@ var settings = map[string]func(*Script, *arguments){
 	"mouse":    func(s *Script, a *arguments) { s.Setup.Mouse = Mouse(a.choice("driver", "none", "null")) },
 	"sanitize": func(s *Script, _ *arguments) { s.Setup.Sanitize = true },
 	"junk":     func(s *Script, _ *arguments) { s.Setup.Junk = true },
+	"cga":      func(s *Script, _ *arguments) { s.Setup.CGA = true },
 }
 
 // Header writes the lines with which a script starts.
@@ -126,6 +127,9 @@ func Header(program string, args []string, setup Setup) []string {
 	}
 	if setup.Junk {
 		lines = append(lines, "junk")
+	}
+	if setup.CGA {
+		lines = append(lines, "cga")
 	}
 	if setup.Sanitize {
 		lines = append(lines, "sanitize")

@@ -75,7 +75,7 @@ type state[G comparable] struct {
 }
 
 // otherMachines are where a game must behave the same.
-var otherMachines = []scenario.Setup{{Mouse: scenario.NoMouse}, {Mouse: scenario.NullMouse}, {Junk: true}}
+var otherMachines = []scenario.Setup{{Mouse: scenario.NoMouse}, {Mouse: scenario.NullMouse}, {Junk: true, CGA: true}}
 
 var (
 	sampleWalks = conform.Walks{Seed: 1, Count: 100, Length: 40}
@@ -126,7 +126,7 @@ func (r *rules[G]) verify(ctx context.Context, program conform.Program, options 
 }
 
 func (r *rules[G]) describe(result *Result) {
-	const machines = "no mouse driver, a null mouse vector, and another load segment with junk in memory, screen and registers"
+	const machines = "no mouse driver, a null mouse vector, and a CGA with another load segment and junk in memory, screen and registers"
 	result.Everywhere = []string{
 		"all 9 cells, taken ones too, by key with every possible reply, and by click",
 		"new game by key and by button, Esc, keys typed ahead",
