@@ -4,11 +4,12 @@ package cpu
 // ops, so that running straight on is an increment, and a relative branch holds
 // the number of its target's op.
 type cache struct {
-	_       [0]uint64   // so that no op straddles two cache lines needlessly
-	ops     [1 << 16]op // any uint16 is a valid index
-	details [1 << 16]detail
-	opAt    [memorySize]uint16 // by linear address
-	used    uint16
+	_        [0]uint64   // so that no op straddles two cache lines needlessly
+	ops      [1 << 16]op // any uint16 is a valid index
+	details  [1 << 16]detail
+	opAt     [memorySize]uint16 // by linear address
+	used     uint16
+	versions [256]version
 }
 
 const (
@@ -105,56 +106,6 @@ func (c *CPU) decodeToScratch() uint16 {
 		o.kind, o.target = jmp, scratchOp+1
 	}
 	return scratchOp
-}
-
-// decodeAgain renews a stale op in place. If the new instruction does not fit
-// there, it retires the op and reports false.
-func (c *CPU) decodeAgain(pc uint16) bool {
-	o, address := &c.ops[pc], c.in(CS, c.IP).low()
-	keepable := c.keepable(c.IP, c.decode(c.IP, pc))
-	followed := pc+1 < c.used && c.ops[pc+1].ip == o.next && c.details[pc+1].cs == c.Reg(CS)
-	if keepable && (followed || !c.details[pc].kind.runsOn()) {
-		c.watch(address, o)
-		return true
-	}
-	o.kind, c.opAt[address] = lookUp, fetchOp
-	return false
-}
-
-// watch tags an instruction's bytes, so that a write to one is noticed.
-func (c *CPU) watch(address uint32, o *op) {
-	for i := range uint32(o.next - o.ip) {
-		t := &c.tags[address+i]
-		*t = max(*t, *t&dirty|tag(i+1)<<codeShift)
-		c.hasCode[(address+i)/pageSize] = true
-	}
-}
-
-// codeChanged brings every op that covers a written byte up to date.
-func (c *CPU) codeChanged(address uint32) {
-	stillCode := false
-	for back := range uint32(c.tags[address] >> codeShift) {
-		pc := c.opAt[address-back]
-		o, d := &c.ops[pc], &c.details[pc]
-		switch {
-		case o.kind <= stale || back >= uint32(o.next-o.ip):
-		case back >= uint32(d.operandsAt):
-			// Patching a number is the usual kind of self-modification, and is cheap.
-			r := reader{c: c, at: place{address - back, uint16(d.operandsAt)}}
-			if d.displacement != absent {
-				o.displacement = r.number(d.displacement)
-			}
-			if d.immediate != absent {
-				o.immediate = r.number(d.immediate)
-			}
-			stillCode = true
-		default:
-			o.kind = stale
-		}
-	}
-	if !stillCode {
-		c.tags[address] &= dirty
-	}
 }
 
 // flush forgets every op. Tags that are left behind clear themselves.

@@ -1,6 +1,9 @@
 package cpu
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math"
+)
 
 // pause is why runCommon returned.
 type pause uint8
@@ -44,6 +47,9 @@ divided:
 	c.setDXAX(value)
 	goto next
 store16:
+	if c.putPlain(at, value) {
+		goto next
+	}
 	if low, high := c.put(at.low(), value), c.put(at.high(), value>>8); low || high {
 		c.instructions, c.written = count, at
 		return pc, wroteWord
@@ -457,6 +463,8 @@ next:
 		case fetchNeeded, stale, unlinked:
 			c.instructions = count - 1
 			return pc - 1, unprepared
+		case math.MaxUint8: // a jump table that covers every byte needs no bounds check
+			fallthrough
 		default:
 			c.instructions = count - 1
 			return pc - 1, uncommon

@@ -140,8 +140,7 @@ func (c *CPU) execute(pc uint16, budget uint64) (next uint16, err error) {
 		}
 		switch why {
 		case wroteWord:
-			c.touch(c.written.high())
-			fallthrough
+			c.touchWord(c.written)
 		case wroteByte:
 			c.touch(c.written.low())
 		case unprepared:

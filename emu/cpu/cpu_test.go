@@ -217,6 +217,19 @@ func TestLongRunsOfPrefixes(t *testing.T) {
 	assert.False(t, c.Halted())
 }
 
+func TestCodeThatGoesBackAndForth(t *testing.T) {
+	c, _ := load(t, cpu.Strict8086, func(a *Assembler) {
+		a.Mov(CX, 6)
+		a.Label("here")
+		a.Add(AX, 0x100)
+		a.Xor(Byte("here"), 0x28) // ADD to SUB and back
+		a.Shl(Byte("here", 2), 1)
+		a.Loop("here")
+	})
+	runToHalt(t, c)
+	assert.EqualValues(t, (1-2+4-8+16-32)*0x100, int16(c.Reg(cpu.AX)))
+}
+
 // countingObserver only turns the observed path on.
 type countingObserver struct{ steps int }
 

@@ -13,14 +13,9 @@ func (r *reader) byte() byte {
 }
 
 func (r *reader) number(f field) uint16 {
-	low := r.byte()
-	switch f {
-	case signedByte:
-		return uint16(int8(low))
-	case word:
-		return uint16(low) | uint16(r.byte())<<8
-	}
-	return uint16(low)
+	value := f.value(r.c.bytes[r.at.low()], r.c.bytes[r.at.high()])
+	r.at.offset += f.size()
+	return value
 }
 
 // decoder fills in one op and its detail. opcodes.go says what each opcode is;

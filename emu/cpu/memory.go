@@ -1,10 +1,13 @@
 package cpu
 
+import "encoding/binary"
+
 const (
 	memorySize  = 1 << 20
 	addressMask = memorySize - 1
 	pageSize    = 256
 	pageCount   = memorySize / pageSize
+	slack       = 64 // after the megabyte, so that reading several bytes at once needs no bounds check
 )
 
 // memory is the megabyte, with a tag on each byte that says whether a write to
@@ -14,8 +17,8 @@ type memory struct {
 	written place // the store that paused runCommon
 	hasCode [pageCount]bool
 	marks   [memorySize / 64]uint64
-	tags    [memorySize]tag
-	bytes   [memorySize]byte
+	tags    [memorySize + slack]tag
+	bytes   [memorySize + slack]byte
 }
 
 // tag has the dirty bit of the byte's page. The bits above are zero unless the
@@ -37,6 +40,10 @@ type place struct {
 func (p place) low() uint32  { return (p.base + uint32(p.offset)) & addressMask }
 func (p place) high() uint32 { return (p.base + uint32(p.offset+1)) & addressMask }
 
+// mayWrap reports whether a word's two bytes may lie apart. Segments and the
+// megabyte both end where a paragraph does.
+func (p place) mayWrap() bool { return p.offset&15 == 15 }
+
 func (p place) plus(n uint16) place { return place{p.base, p.offset + n} }
 
 func (a Address) place() place { return place{uint32(a.Segment) << 4, a.Offset} }
@@ -46,6 +53,9 @@ func (c *CPU) in(segment Reg16, offset uint16) place { return place{c.get16(segm
 func (c *CPU) load8(p place) uint32 { return uint32(c.bytes[p.low()]) }
 
 func (c *CPU) load16(p place) uint32 {
+	if !p.mayWrap() {
+		return uint32(binary.LittleEndian.Uint16(c.bytes[p.low():]))
+	}
 	return uint32(c.bytes[p.low()]) | uint32(c.bytes[p.high()])<<8
 }
 
@@ -55,14 +65,34 @@ func (c *CPU) put(address, value uint32) bool {
 	return c.tags[address] != dirty
 }
 
+// putPlain writes a word at once and reports true, if nothing wraps and neither
+// byte would have to be touched. Otherwise it does nothing.
+func (c *CPU) putPlain(p place, value uint32) bool {
+	address := p.low()
+	if p.mayWrap() || binary.LittleEndian.Uint16(c.tags[address:]) != 0x0101*uint16(dirty) {
+		return false
+	}
+	binary.LittleEndian.PutUint16(c.bytes[address:], uint16(value))
+	return true
+}
+
 // touch does the bookkeeping for a byte that has been written.
 func (c *CPU) touch(address uint32) {
 	if c.tags[address]&dirty == 0 {
 		c.soil(address / pageSize)
 	}
 	if c.tags[address] != dirty {
-		c.codeChanged(address)
+		c.codeChanged(address, address)
 	}
+}
+
+func (c *CPU) touchWord(p place) {
+	if low := p.low(); !p.mayWrap() && c.tags[low] > dirty && c.tags[low]&dirty != 0 {
+		c.codeChanged(low, low+1)
+		return
+	}
+	c.touch(p.low())
+	c.touch(p.high())
 }
 
 func (c *CPU) touchRange(start, size uint32) {
@@ -87,6 +117,9 @@ func (c *CPU) load(p place, w width) uint32 {
 }
 
 func (c *CPU) store(p place, w width, value uint32) {
+	if w == 16 && c.putPlain(p, value) {
+		return
+	}
 	if c.put(p.low(), value) {
 		c.touch(p.low())
 	}
@@ -108,12 +141,12 @@ func (c *CPU) Poke(at Address, value byte) { c.store(at.place(), 8, uint32(value
 func (c *CPU) PokeWord(at Address, value uint16) { c.store(at.place(), 16, uint32(value)) }
 
 // Read copies memory from a linear address, as far as the end of the megabyte.
-func (c *CPU) Read(linear uint32, into []byte) { copy(into, c.bytes[linear&addressMask:]) }
+func (c *CPU) Read(linear uint32, into []byte) { copy(into, c.bytes[linear&addressMask:memorySize]) }
 
 // Write copies data to a linear address, as far as the end of the megabyte.
 func (c *CPU) Write(linear uint32, data []byte) {
 	linear &= addressMask
-	c.touchRange(linear, uint32(copy(c.bytes[linear:], data)))
+	c.touchRange(linear, uint32(copy(c.bytes[linear:memorySize], data)))
 }
 
 // Mark sets or clears the marks of size bytes from a linear address. Each byte

@@ -64,10 +64,10 @@ func (c *CPU) countDismissed(pc uint16) (count uint64) {
 func (c *CPU) observe(pc uint16, budget uint64) (next uint16, err error) {
 	o, d, step := &c.ops[pc], &c.details[pc], &c.step
 	effects, steps := d.effects, uint64(1)
-	*step = Step{
-		At: Address{d.cs, o.ip}, Length: o.next - o.ip, Stack: Address{c.Reg(SS), c.Reg(SP)},
-		Popped: uint16(d.pops), LoadsSP: effects&loadsSP != 0, Branch: effects&branches != 0,
-	}
+	// Field by field, because copying a fresh literal stalls the host's store buffer.
+	*step = Step{}
+	step.At, step.Length, step.Stack = Address{d.cs, o.ip}, o.next-o.ip, Address{c.Reg(SS), c.Reg(SP)}
+	step.Popped, step.LoadsSP, step.Branch = uint16(d.pops), effects&loadsSP != 0, effects&branches != 0
 	if effects&readsOperand != 0 {
 		step.Reads[0] = c.operandSpan(o, d.width().bytes())
 	}

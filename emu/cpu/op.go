@@ -42,6 +42,18 @@ const (
 	word
 )
 
+func (f field) size() uint16 { return uint16(f+1) / 2 }
+
+func (f field) value(low, high byte) uint16 {
+	switch f {
+	case signedByte:
+		return uint16(int8(low))
+	case word:
+		return uint16(low) | uint16(high)<<8
+	}
+	return uint16(low)
+}
+
 // delay says what an instruction holds off until after the next one.
 type delay uint8
 

@@ -234,7 +234,7 @@ func (c *CPU) restorePage(number uint32, p *page) {
 		for j := i; j < i+8; j++ {
 			if address := number*pageSize + j; bytes[j] != p.bytes[j] && c.tags[address] > dirty {
 				bytes[j] = p.bytes[j]
-				c.codeChanged(address)
+				c.codeChanged(address, address)
 			}
 		}
 	}

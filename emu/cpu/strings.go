@@ -9,8 +9,13 @@ func (c *CPU) runString(o *op, d *detail, budget uint64) error {
 		return c.stringStep(o, d)
 	}
 	wanted := uint16(min(uint64(c.Reg(CX)), budget))
-	done := c.repeatAtOnce(o, d, wanted)
 	compares, ended := d.kind == cmps || d.kind == scas, false
+	var done uint16
+	if compares {
+		done = c.skipCompares(o, d, wanted)
+	} else {
+		done = c.repeatAtOnce(o, d, wanted)
+	}
 	var err error
 	for ; done < wanted && !ended && err == nil; done++ {
 		err = c.stringStep(o, d)
@@ -79,6 +84,27 @@ func (c *CPU) repeatAtOnce(o *op, d *detail, count uint16) uint16 {
 	c.touchRange(to, size)
 	c.bump(DI, uint16(size))
 	return count
+}
+
+// skipCompares passes over the bytes at which CMPSB or SCASB would go on, and
+// returns how many. It leaves the last iteration, which alone decides the flags.
+func (c *CPU) skipCompares(o *op, d *detail, count uint16) (skipped uint16) {
+	if d.bits != 8 {
+		return 0
+	}
+	source, target, whileEqual := c.in(o.segment, c.Reg(SI)), c.in(ES, c.Reg(DI)), d.repeat == repeatWhileEqual
+	for value := c.get8(AX); skipped+1 < count; skipped++ {
+		if d.kind == cmps {
+			value = c.load8(source.plus(skipped * c.direction))
+		}
+		if equal := value == c.load8(target.plus(skipped*c.direction)); equal != whileEqual {
+			break
+		}
+	}
+	if c.bump(DI, skipped*c.direction); d.kind == cmps {
+		c.bump(SI, skipped*c.direction)
+	}
+	return skipped
 }
 
 func (p place) contiguous(size uint32) (start uint32, ok bool) {
