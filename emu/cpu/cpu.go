@@ -116,7 +116,8 @@ func (c *CPU) Run(steps int) error {
 		} else {
 			err = c.executeObserved(budget)
 		}
-		if err == nil && trapping && c.lastDetail().delay != delaysAll {
+		delay := c.lastDetail().delay
+		if c.delayed = delay != noDelay; err == nil && trapping && delay != delaysAll {
 			err = c.interruptFromOutside(vectorSingleStep)
 		}
 		if err != nil {
@@ -149,14 +150,11 @@ func (c *CPU) execute(pc uint16, budget uint64) (next uint16, err error) {
 			c.trail[uint8(c.instructions)] = pc
 			c.instructions++
 			err = c.runRare(&c.ops[pc], &c.details[pc], end-c.Steps()+1)
-			if err != nil || c.halted || c.trap || c.requested || c.Steps() >= end {
-				c.delayed = c.details[pc].delay != noDelay
-				return c.enter(c.IP), err
+			if pc = c.enter(c.IP); err != nil || c.halted || c.trap || c.requested {
+				return pc, err
 			}
-			pc = c.enter(c.IP)
 		}
 		if c.Steps() >= end {
-			c.delayed = c.lastDetail().delay != noDelay
 			return pc, nil
 		}
 	}
