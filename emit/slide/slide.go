@@ -53,6 +53,15 @@ func (a game) main() {
 		emit.SetBytes(a.Assembler, a.history, pieces, noPiece)
 		a.board.DrawFrame(a.Assembler)
 	})
+	a.Comment("Draws the lamp and the status line, which follow the looks in the record at state.")
+	a.Proc("announce", func() {
+		a.Mov(SI, a.state)
+		a.Add(SI, pieces)
+		emit.Fill(a.Assembler, SI)
+		a.Inc(SI)
+		a.Note("past the end of that list")
+		emit.Print(a.Assembler, SI)
+	})
 	a.Proc("turn", func() {
 		a.Call("show")
 		emit.AwaitCell(a.Assembler, emit.LargeControls("new_game"))
@@ -63,12 +72,14 @@ func (a game) main() {
 		a.Jne("await")
 		a.Mov(DX, "you_won")
 		a.Call("place")
-		a.Je("done")
+		a.Je("ended")
 		a.Call("reply")
 		a.Mov(DX, "i_won")
 		a.Call("place")
-		a.Label("done")
+		a.Je("ended")
 		a.Jmp("turn")
+		a.Label("ended")
+		a.Jmp("announce")
 	})
 }
 
@@ -128,7 +139,7 @@ func (a game) compareFree() {
 }
 
 func (a game) show() {
-	a.Comment("Draws the pieces, the lamp and the status line, as the record at state says.")
+	a.Comment("Draws the pieces, with the looks that the record at state starts with.")
 	a.Proc("show", func() {
 		a.board.Clear(a.Assembler)
 		a.Mov(SI, a.state)
@@ -145,10 +156,6 @@ func (a game) show() {
 		a.Inc(DI)
 		a.Cmp(DI, pieces)
 		a.Jb("piece")
-		emit.Fill(a.Assembler, SI)
-		a.Inc(SI)
-		a.Note("past the end of that list")
-		emit.Print(a.Assembler, SI)
 		a.board.Paint(a.Assembler)
 		a.Ret()
 	})
