@@ -1,6 +1,7 @@
 COM86 := build/com86
 GAME ?= tictac
 FUZZTIME ?= 2m
+FUZZ := go test -run '^$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 2s -fuzz
 
 .PHONY: all games test lint play bench mutate fuzz clean $(COM86)
 
@@ -36,11 +37,11 @@ mutate:
 	go run ./internal/mutate/run
 
 fuzz:
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzParse ./scenario
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzParseMap ./asm/disasm
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzSource ./asm/disasm
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzEXE ./emu
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzProgram ./emu
+	$(FUZZ) FuzzParse ./scenario
+	$(FUZZ) FuzzParseMap ./asm/disasm
+	$(FUZZ) FuzzSource ./asm/disasm
+	$(FUZZ) FuzzEXE ./emu
+	$(FUZZ) FuzzProgram ./emu
 
 clean:
 	rm -rf build

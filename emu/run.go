@@ -63,6 +63,8 @@ func (m *Machine) explain(err error) error {
 		return m.stoppedAt(m.here(), BadInstruction, fmt.Sprintf("undefined opcode %02X (%s)", m.cpu.Peek(m.here()), text))
 	case "186":
 		return m.stoppedAt(m.here(), LaterCPU, fmt.Sprintf(`later CPU: "%s" needs a 186 (--cpu 186 allows it)`, text))
+	case "8087":
+		return m.stoppedAt(m.here(), LaterCPU, fmt.Sprintf(`later CPU: "%s" needs an 8087`, text))
 	}
 	return m.stoppedAt(m.here(), LaterCPU, fmt.Sprintf(`later CPU: "%s" needs a %s`, text, refused.Needs))
 }

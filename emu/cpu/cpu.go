@@ -116,12 +116,15 @@ func (c *CPU) Run(steps int) error {
 		} else {
 			err = c.executeObserved(budget)
 		}
-		delay := c.lastDetail().delay
-		if c.delayed = delay != noDelay; err == nil && trapping && delay != delaysAll {
-			err = c.interruptFromOutside(vectorSingleStep)
-		}
 		if err != nil {
+			c.delayed = false
 			return err
+		}
+		delay := c.lastDetail().delay
+		if c.delayed = delay != noDelay; trapping && delay != delaysAll {
+			if err := c.interruptFromOutside(vectorSingleStep); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -191,5 +194,5 @@ func (e *OpcodeError) Error() string {
 	if e.Needs == "" {
 		return "undefined opcode"
 	}
-	return "instruction needs a " + e.Needs
+	return "instruction needs the " + e.Needs
 }

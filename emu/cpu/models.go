@@ -69,6 +69,7 @@ func (dec *decoder) instruction186(opcode byte) kind {
 	case 0x69, 0x6B:
 		dec.o.src = dec.modRM()
 		dec.immediate(size)
+		dec.assigns(dec.o.src)
 		return dec.either(imulImmediate, imulImmediate, readsOperand)
 	case 0x6C, 0x6D, 0x6E, 0x6F:
 		return dec.stringOperation(ins+kind(opcode>>1&1), opcode)
