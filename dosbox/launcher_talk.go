@@ -33,6 +33,7 @@ func (a launcher) talk() {
 		a.Mov(CX, Word("command", commandLow))
 		a.Mov(DX, Word("command", commandHigh))
 		a.Mov(Byte("waiting"), 0)
+		a.Mov(Word("patience"), scenario.TicksPerMinute)
 		for _, c := range []struct {
 			kind  byte
 			label string
@@ -87,6 +88,7 @@ func (a launcher) talk() {
 		a.Mov(Word("wait_left", 2), DX)
 		a.Jmp("go")
 		a.Label("resume")
+		a.Mov(Word("patience"), CX)
 		a.Cmp(Byte("header", reportState), scenario.Waiting)
 		a.Jne("go")
 		a.Mov(Byte("distrust"), distrustedPolls)

@@ -88,7 +88,7 @@ func (a launcher) time() {
 		a.Jmp("return")
 	})
 
-	a.Comment("Lets one tick pass. First reports a program that is busy at the end of a wait,\nor after a minute of delays.")
+	a.Comment("Lets one tick pass. First reports a program that is busy at the end of a wait,\nor once delays have used up the patience.")
 	a.Proc("tick", func() {
 		a.Cmp(Byte("waiting"), 0)
 		a.Je("settling")
@@ -98,7 +98,10 @@ func (a launcher) time() {
 		a.Sbb(Word("wait_left", 2), 0)
 		a.Jmp("pass")
 		a.Label("settling")
-		a.Cmp(Word("ticks_since_event"), scenario.TicksPerMinute)
+		a.Push(AX)
+		a.Mov(AX, Word("patience"))
+		a.Cmp(Word("ticks_since_event"), AX)
+		a.Pop(AX)
 		a.Jb("pass")
 		a.Cmp(Byte("delayed"), 0)
 		a.Je("pass")

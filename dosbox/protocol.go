@@ -33,6 +33,8 @@ func commandFor(event scenario.Event) command {
 	c := command{byte(event.Kind)}
 	value := event.Ticks
 	switch event.Kind {
+	case scenario.ResumeEvent:
+		value = event.Patience()
 	case scenario.KeyEvent, scenario.QueueEvent:
 		value = uint32(event.Key)
 	case scenario.ClickEvent:

@@ -133,7 +133,8 @@ var serviceCases = map[string]struct{ program, input string }{
 		do 21h, 3F00h, 0, 3, buffer | note ax, word [buffer] | do 21h, 3F00h, 0, 9, buffer | note ax, word [buffer]
 		do 21h, 4400h, 1 | note dx | do 21h, 4400h, 12 | note ax | flag 1 | do 21h, 4500h, 1 | note ax | flag 1
 		do 21h, 4000h, 5, 3, text | do 21h, 3E00h, 5 | flag 1 | do 21h, 3E00h, 5 | note ax | flag 1
-		mov word [buffer], "NO" | mov byte [buffer+2], 0 | do 21h, 3D00h, 0, 0, buffer | note ax | flag 1`, input: "key w x y z Enter"},
+		mov word [buffer], "NO" | mov byte [buffer+2], 0 | do 21h, 3D00h, 0, 0, buffer | note ax | flag 1
+		do 21h, 5900h, 0, -1 | note ax, bx, cx | do 21h, 3E00h, 9 | do 21h, 5900h | note ax, bx`, input: "key w x y z Enter"},
 	"version and equipment": {program: `do 21h, 3000h | note ax, bx, cx | int 12h | note ax | int 11h | and ax, 34h | note ax`},
 	"memory": {program: `do 21h, 4800h, 100h | note ax | flag 1 | do 21h, 4A00h, 1000h | flag 1 | do 21h, 4800h, 100h | flag 1
 		mov es, ax | mov bx, cs | sub ax, bx | note ax | do 21h, 4800h, 10h | do 21h, 4A00h, 200h | note ax, bx | flag 1

@@ -57,6 +57,8 @@ func (m *Machine) dosService() {
 		m.finish(m.free(c.Reg(cpu.ES)))
 	case 0x4A:
 		m.finish(m.resize(c.Reg(cpu.ES), c.Reg(cpu.BX)))
+	case 0x59:
+		m.describeError()
 	default:
 		m.unsupportedFunction(vectorDOS)
 	}
@@ -66,6 +68,20 @@ func (m *Machine) dosService() {
 func (m *Machine) finish(err dosError) {
 	if m.returnFlag(cpu.CF, err != 0); err != 0 {
 		m.cpu.SetReg(cpu.AX, uint16(err))
+		m.lastError = err
+	}
+}
+
+// describeError is what C libraries call after a failure. As in DOSBox, the only
+// class that it knows is "not found", and it always advises a retry.
+func (m *Machine) describeError() {
+	const classNotFound, actionRetry = 8, 1
+	c := m.cpu
+	c.SetReg(cpu.AX, uint16(m.lastError))
+	c.SetReg(cpu.BX, actionRetry)
+	c.SetReg8(cpu.CH, 0)
+	if m.lastError == errFileNotFound {
+		c.SetReg8(cpu.BH, classNotFound)
 	}
 }
 

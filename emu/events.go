@@ -18,7 +18,7 @@ func (m *Machine) Send(event scenario.Event) error {
 		if m.State() == scenario.Waiting {
 			return nil
 		}
-		return m.settle()
+		return m.settleWithin(event.Patience())
 	case scenario.ClockEvent:
 		m.setClock(event.Ticks % scenario.TicksPerDay)
 		return nil
@@ -70,8 +70,10 @@ func (m *Machine) press(event scenario.Event) error {
 }
 
 // settle runs until the program waits, exits, or has spent a minute in delays.
-func (m *Machine) settle() error {
-	m.pauseAt, m.delaysUntil = never, m.ticks+scenario.TicksPerMinute
+func (m *Machine) settle() error { return m.settleWithin(scenario.TicksPerMinute) }
+
+func (m *Machine) settleWithin(ticksOfDelay uint32) error {
+	m.pauseAt, m.delaysUntil = never, m.ticks+uint64(ticksOfDelay)
 	return m.run()
 }
 

@@ -81,13 +81,14 @@ type state struct {
 
 // devices is the part of state that a program can see.
 type devices struct {
-	timer    timer
-	speaker  speaker
-	crtc     crtc
-	mouse    mouse
-	console  console
-	exited   bool
-	exitCode byte
+	timer     timer
+	speaker   speaker
+	crtc      crtc
+	mouse     mouse
+	console   console
+	lastError dosError
+	exited    bool
+	exitCode  byte
 }
 
 // New loads a .COM or .EXE, told apart by content, and does not start it. The

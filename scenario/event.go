@@ -42,6 +42,19 @@ type Event struct {
 // Resume delivers nothing. It starts a program, or lets one go on that is not waiting.
 func Resume() Event { return Event{} }
 
+// Glance is like [Resume], but a program in a delay counts as busy after one
+// tick, not after a minute.
+func Glance() Event { return Event{Ticks: 1} }
+
+// Patience is how many ticks of delay may follow an event, other than a wait,
+// before the program counts as busy.
+func (e Event) Patience() uint32 {
+	if e == Glance() {
+		return e.Ticks
+	}
+	return TicksPerMinute
+}
+
 // Press presses a key as soon as the program asks for input.
 func Press(key Key) Event { return Event{Kind: KeyEvent, Key: key} }
 

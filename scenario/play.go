@@ -85,10 +85,8 @@ func (p *player) expect(patience int, c check) error {
 		if problem == nil || patience <= 0 || o.State == Waiting || o.State == Exited {
 			return problem
 		}
-		if patience--; o.State == Busy {
-			patience -= TicksPerMinute / 2 // resuming a busy program takes up to a minute
-		}
-		if err := p.send(Resume()); err != nil {
+		patience--
+		if err := p.send(Glance()); err != nil {
 			return err
 		}
 	}

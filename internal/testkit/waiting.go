@@ -31,6 +31,23 @@ var WaitingCases = map[string]struct{ Program, Script string }{
 		"frame: hlt\nmov ax, 0E2Eh\nint 10h\njmp frame",
 		"wait 3\nexpect not \"....\"\nexpect \"...\"\nwait 2\nexpect not \"......\"\nexpect \".....\"",
 	},
+	"a check sees what shows only during a delay": {
+		`mov cx, 20
+		frame: hlt
+		mov ah, 1
+		int 16h
+		loop frame
+		mov ax, 0E21h
+		int 10h
+		mov cx, 10
+		delay: hlt
+		loop delay
+		mov ax, 3
+		int 10h
+		mov ah, 0
+		int 16h`,
+		"expect \"!\"\nexpect waiting\nexpect not \"!\"",
+	},
 	"a game in real time gets a key each frame": {
 		`frame: mov ah, 0
 		int 1Ah
