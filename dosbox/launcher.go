@@ -34,7 +34,7 @@ var runVariables = []struct {
 }{
 	{"header", headerSize}, {"command", len(command{})}, {"inside", 1}, {"restarting", 1}, {"running", 1},
 	{"waiting", 1}, {"wait_left", 4}, {"ticks", 2}, {"ticks_since_event", 2}, {"patience", 2}, {"delayed", 1}, {"beats", 1},
-	{"microseconds", 4}, {"polls", 2 * rememberedPolls}, {"last_poll_tick", 2}, {"polled_ticks", 1},
+	{"microseconds", 4}, {"polls", 2 * rememberedPolls}, {"last_poll_tick", 2}, {"last_gap", 2}, {"polled_ticks", 1},
 	{"just_polled", 1}, {"halts_excused", 1}, {"distrust", 1}, {"checksum", 2},
 	{"buttons", 2}, {"presses", 2 * logSize}, {"releases", 2 * logSize}, {"watched", 1}, {"line_left", 2}, {"line_next", 2},
 }

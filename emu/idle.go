@@ -15,6 +15,7 @@ type idleDetector struct {
 	count  uint8
 
 	lastPollTick uint64 // plus one, so that zero means none
+	lastGap      uint64 // ticks from the poll before that one
 	polledTicks  uint8  // ticks in which it has polled without coming to rest
 	freeHalts    uint8
 	justPolled   bool
@@ -91,8 +92,11 @@ func (m *Machine) pauseAtPoll() bool {
 	if d.lastPollTick == m.ticks+1 {
 		return false
 	}
-	d.lastPollTick, d.polledTicks = m.ticks+1, min(d.polledTicks+1, animatedAfter)
-	if d.polledTicks < animatedAfter {
+	// After an unusual gap, such as the end of a game, the poll may be a flush.
+	gap := m.ticks + 1 - d.lastPollTick
+	unusual := gap/4 > d.lastGap
+	d.lastPollTick, d.lastGap, d.polledTicks = m.ticks+1, gap, min(d.polledTicks+1, animatedAfter)
+	if d.polledTicks < animatedAfter || unusual {
 		return false
 	}
 	d.verdict = scenario.Polling

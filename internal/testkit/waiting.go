@@ -48,6 +48,26 @@ var WaitingCases = map[string]struct{ Program, Script string }{
 		int 16h`,
 		"expect \"!\"\nexpect waiting\nexpect not \"!\"",
 	},
+	"a flush at the end of a game in real time does not eat a key": {
+		`mov cx, 20
+		frame: hlt
+		mov ah, 1
+		int 16h
+		loop frame
+		mov cx, 30
+		delay: hlt
+		loop delay
+		flush: mov ah, 1
+		int 16h
+		pushf
+		mov ah, 0
+		int 16h
+		popf
+		jnz flush
+		mov ah, 4Ch
+		int 21h`,
+		"wait 30\nkey C\nexpect exit 67",
+	},
 	"a game in real time gets a key each frame": {
 		`frame: mov ah, 0
 		int 1Ah
