@@ -139,7 +139,7 @@ func (m *Machine) serve(offset uint32) error {
 	m.charged += serviceCost
 	vector := byte(offset / stubSize)
 	if vector != vectorTimer {
-		c.SetFlags(c.Flags() | cpu.IF)
+		c.EnableInterrupts()
 	}
 	switch vector {
 	case vectorDivide:

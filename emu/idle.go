@@ -1,7 +1,6 @@
 package emu
 
 import (
-	"com86/emu/cpu"
 	"com86/scenario"
 )
 
@@ -126,5 +125,5 @@ func (m *Machine) skipAtClockPoll() bool {
 // retryService goes back to the HLT that stands for the current service.
 func (m *Machine) retryService() {
 	m.cpu.IP--
-	m.cpu.SetFlags(m.cpu.Flags() | cpu.IF)
+	m.cpu.EnableInterrupts()
 }

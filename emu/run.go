@@ -38,6 +38,9 @@ func (m *Machine) run() error {
 func (m *Machine) runSlice() error {
 	slice := min(m.untilNextEvent(), uint32(min(m.budget-m.Steps(), clocksPerTick)))
 	m.sliceStart = m.cpu.Steps()
+	if m.options.Sanitize {
+		m.grantTrust()
+	}
 	err := m.cpu.Run(int(slice))
 	m.pass(min(slice, uint32(m.cpu.Steps()-m.sliceStart)))
 	if err != nil {

@@ -45,6 +45,27 @@ func TestSanitizerFindsPlantedBugs(t *testing.T) {
 	}
 }
 
+// An instruction that has run cleanly once is checked by a quicker route.
+func TestSanitizerFindsBugsOnALaterRound(t *testing.T) {
+	const video = "mov ax, 0B800h | mov es, ax | xor di, di | "
+	for program, want := range map[string]string{
+		"x: lodsb | jmp x":                                                               "uninitialised",
+		"x: mov ax, [si] | inc si | jmp x":                                               "uninitialised",
+		"x: inc word [bx+80h] | mov bh, 20h | jmp x":                                     "uninitialised",
+		video + "x: mov cx, 4 | rep movsb | xor di, di | jmp x":                          "uninitialised",
+		"mov bp, sp | mov [bp-2], ax | x: mov ax, [bp] | dec bp | dec bp | jmp x":        "dead stack",
+		video + "x: stosb | mov ax, 1 | int 33h | jmp x":                                 "pointer is visible",
+		video + "x: mov cx, 2 | rep stosb | mov ax, 1 | int 33h | jmp x":                 "pointer is visible",
+		"xor ax, ax | x: mov [es:60h], al | mov es, ax | jmp x":                          "vector table",
+		"mov bx, 2000h | x: mov [4000h], al | mov ah, 4Ah | int 21h | shr bx, 1 | jmp x": "write outside",
+		"mov bx, 80h | x: mov word [bx], 1 | mov bx, 0FFFCh | push ax | pop ax | jmp x":  "grown into code or data",
+	} {
+		options := sanitized
+		options.MaxSteps = 10_000
+		assert.Contains(t, runToStop(t, newMachine(t, com(t, program), options)).Reason, want, program)
+	}
+}
+
 func TestSanitizerLeavesSoundProgramsAlone(t *testing.T) {
 	const exit = "| mov ax, 4C00h | int 21h |"
 	for _, program := range []string{

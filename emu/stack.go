@@ -102,8 +102,11 @@ func (m *Machine) growStack(step *cpu.Step, size int) string {
 // releaseStack erases what SP has moved past. No clean program can tell, and
 // machines that differed only there become the same.
 func (m *Machine) releaseStack(from cpu.Address, size int) {
-	for i := range size {
-		m.cpu.Poke(plus(from, i), 0)
+	for i := 0; i+1 < size; i += 2 {
+		m.cpu.PokeWord(plus(from, i), 0)
+	}
+	if size%2 == 1 {
+		m.cpu.Poke(plus(from, size-1), 0)
 	}
 	m.charged += uint64(size / 8)
 	m.cpu.Mark(from.Linear(), size, false)

@@ -14,6 +14,14 @@ const (
 	wroteWord          // both bytes at c.written must be touched
 	unprepared         // the op must be decoded or linked first
 	uncommon           // the op is one for runRare
+	untrusted          // the observer must be told of the op
+)
+
+// The compiler makes a copy of runCommon for each mode, and drops what depends
+// on a length of zero. So the unwatched copy pays nothing for the other.
+type (
+	unwatched [0]bool
+	watched   [1]bool
 )
 
 // runCommon executes ops from pc until the count of instructions reaches the
@@ -22,12 +30,13 @@ const (
 // It is one flat switch that calls nothing: every helper is inlined, and what
 // cannot be is left to the caller. A single real call would make the compiler
 // keep pc and count in memory for every op. TestCommonLoopCallsNothing sees to it.
-func (c *CPU) runCommon(pc uint16, limit uint64) (uint16, pause) {
+func runCommon[Mode unwatched | watched](c *CPU, pc uint16, limit uint64) (uint16, pause) {
 	var (
 		count = c.instructions
 		at    place // of a store
 		value uint32
 		fits  bool
+		mode  Mode
 	)
 	goto next
 
@@ -58,6 +67,12 @@ store16:
 next:
 	for count < limit {
 		o := &c.ops[pc]
+		if len(mode) > 0 {
+			if d := &c.details[pc]; d.trust != whollyTrusted && o.kind > lookUp && !c.trusts(o, d) {
+				c.instructions = count
+				return pc, untrusted
+			}
+		}
 		c.trail[uint8(count)] = pc
 		pc++
 		count++

@@ -35,6 +35,8 @@ type CPU struct {
 	// Pointers come first, so that the collector skips the large arrays below.
 	snapshots snapshotter
 
+	// Trusted says which accesses the Observer need not be told of.
+	Trusted Trusted
 	// IP is the instruction pointer.
 	IP uint16
 	control
@@ -110,13 +112,7 @@ func (c *CPU) Run(steps int) error {
 		if trapping {
 			budget = 1
 		}
-		var err error
-		if c.Observer == nil {
-			_, err = c.execute(c.fetch(), budget)
-		} else {
-			err = c.executeObserved(budget)
-		}
-		if err != nil {
+		if _, err := c.execute(c.fetch(), budget, c.Observer != nil); err != nil {
 			c.delayed = false
 			return err
 		}
@@ -133,12 +129,16 @@ func (c *CPU) Run(steps int) error {
 // execute runs from an op, for at least one instruction. It returns when the
 // budget is spent or something has happened that Run must look at, and
 // gives the op that is next.
-func (c *CPU) execute(pc uint16, budget uint64) (next uint16, err error) {
+func (c *CPU) execute(pc uint16, budget uint64, watching bool) (next uint16, err error) {
 	end := c.Steps() + budget
 	c.repeatFrom = 0
 	for {
 		var why pause
-		pc, why = c.runCommon(pc, end-c.extraSteps)
+		if watching {
+			pc, why = runCommon[watched](c, pc, end-c.extraSteps)
+		} else {
+			pc, why = runCommon[unwatched](c, pc, end-c.extraSteps)
+		}
 		if pc != fetchOp {
 			c.IP = c.ops[pc].ip
 		}
@@ -153,7 +153,11 @@ func (c *CPU) execute(pc uint16, budget uint64) (next uint16, err error) {
 			c.trail[uint8(c.instructions)] = pc
 			c.instructions++
 			err = c.runRare(&c.ops[pc], &c.details[pc], end-c.Steps()+1)
-			if pc = c.enter(c.IP); err != nil || c.halted || c.trap || c.requested {
+			if pc = c.enter(c.IP); err != nil || c.needsRun() {
+				return pc, err
+			}
+		case untrusted:
+			if pc, err = c.observe(pc, end-c.Steps()); err != nil || c.needsRun() {
 				return pc, err
 			}
 		}
@@ -162,6 +166,8 @@ func (c *CPU) execute(pc uint16, budget uint64) (next uint16, err error) {
 		}
 	}
 }
+
+func (c *CPU) needsRun() bool { return c.halted || c.trap || c.requested }
 
 func (c *CPU) lastDetail() *detail { return &c.details[c.trail[uint8(c.instructions-1)]] }
 

@@ -64,6 +64,9 @@ func (c *CPU) Flags() uint16 {
 		when(c.overflow(), OF)
 }
 
+// EnableInterrupts sets IF alone.
+func (c *CPU) EnableInterrupts() { c.interruptsOn = true }
+
 // SetFlags writes the FLAGS register.
 func (c *CPU) SetFlags(value uint16) {
 	bit := func(flag uint16) uint32 { return uint32(when(value&flag != 0, 1)) }

@@ -75,8 +75,10 @@ func (dec *decoder) instruction186(opcode byte) kind {
 		return dec.stringOperation(ins+kind(opcode>>1&1), opcode)
 	case 0xC8:
 		dec.o.immediate, dec.o.displacement = dec.number(word), dec.number(unsignedByte)&31
+		dec.d.effects |= namesStack
 		return dec.special(enter)
 	case 0xC9:
+		dec.d.effects |= namesStack
 		return dec.special(leave)
 	}
 	return dec.shiftGroup(opcode)

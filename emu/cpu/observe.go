@@ -29,63 +29,44 @@ type Step struct {
 	Write Span
 
 	// Dismiss, which Observe may set, asks not to be told of this instruction
-	// again. It is heeded for those that touch neither memory nor the stack.
+	// again, for as long as its accesses are [Trusted]. It is not heeded for
+	// those that push, pop or move the stack.
 	Dismiss bool
 }
 
-// executeObserved is execute, with a pause to report on each instruction.
-func (c *CPU) executeObserved(budget uint64) (err error) {
-	end := c.Steps() + budget
-	for pc := c.fetch(); ; {
-		if count := c.countDismissed(pc); count > 0 {
-			pc, err = c.execute(pc, min(count, end-min(end-1, c.Steps())))
-		} else {
-			pc, err = c.observe(pc, end-min(end-1, c.Steps()))
-		}
-		if err != nil || c.halted || c.trap || c.requested || c.Steps() >= end {
-			return err
-		}
-		if c.ops[pc].kind <= lookUp {
-			pc = c.fetch()
-		}
-	}
-}
-
-// countDismissed counts the dismissed instructions that are sure to run next.
-func (c *CPU) countDismissed(pc uint16) (count uint64) {
-	for ; c.details[pc].dismissed && c.ops[pc].kind > lookUp; pc++ {
-		if count++; c.ops[pc].kind >= jo && c.ops[pc].kind <= ret || c.ops[pc].kind >= firstRare {
-			break
-		}
-	}
-	return count
-}
-
+// observe executes an op and reports on it.
 func (c *CPU) observe(pc uint16, budget uint64) (next uint16, err error) {
 	o, d, step := &c.ops[pc], &c.details[pc], &c.step
-	effects, steps := d.effects, uint64(1)
-	// Field by field, because copying a fresh literal stalls the host's store buffer.
-	*step = Step{}
+	effects := d.effects
+	steps := c.describeAccesses(o, d, budget)
 	step.At, step.Length, step.Stack = Address{d.cs, o.ip}, o.next-o.ip, Address{c.Reg(SS), c.Reg(SP)}
 	step.Popped, step.LoadsSP, step.Branch = uint16(d.pops), effects&loadsSP != 0, effects&branches != 0
-	if effects&readsOperand != 0 {
-		step.Reads[0] = c.operandSpan(o, d.width().bytes())
-	}
-	if effects&writesOperand != 0 {
-		step.Write = c.operandSpan(o, d.width().bytes())
-	}
-	if effects&special != 0 {
-		steps = c.describeSpecial(o, d, budget)
-	}
-	if next, err = c.execute(pc, steps); err != nil {
+	if next, err = c.execute(pc, steps, false); err != nil {
 		return next, err
 	}
 	if effects&pushes != 0 {
 		step.Pushed = step.Stack.Offset - c.Reg(SP)
 	}
-	err = c.Observer.Observe(step)
-	d.dismissed = step.Dismiss && effects&^branches == 0 && d.pops == 0
+	if err = c.Observer.Observe(step); step.Dismiss {
+		d.dismiss()
+	}
 	return next, err
+}
+
+// describeAccesses starts a step with what an op is about to read and write, and
+// returns how many steps it is to take.
+func (c *CPU) describeAccesses(o *op, d *detail, budget uint64) (steps uint64) {
+	c.step = Step{}
+	if d.effects&readsOperand != 0 {
+		c.step.Reads[0] = c.operandSpan(o, d.width().bytes())
+	}
+	if d.effects&writesOperand != 0 {
+		c.step.Write = c.operandSpan(o, d.width().bytes())
+	}
+	if d.effects&special != 0 {
+		return c.describeSpecial(o, d, budget)
+	}
+	return 1
 }
 
 // stretch extends the span of one iteration of a string instruction to several.

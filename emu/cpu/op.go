@@ -14,16 +14,16 @@ type op struct {
 
 // detail is the rest of a decoded instruction.
 type detail struct {
-	cs        uint16
-	kind      kind // the op's own is replaced while it is unlinked or stale
-	sub       byte // the reg field, or what else selects within a rare kind
-	bits      uint8
-	inMemory  bool // the r/m operand is memory, not the register dst
-	repeat    byte // the prefix, or 0
-	delay     delay
-	effects   effects
-	dismissed bool  // the observer has seen enough of it
-	pops      uint8 // bytes read from the top of the stack
+	cs       uint16
+	kind     kind // the op's own is replaced while it is unlinked or stale
+	sub      byte // the reg field, or what else selects within a rare kind
+	bits     uint8
+	inMemory bool // the r/m operand is memory, not the register dst
+	repeat   byte // the prefix, or 0
+	delay    delay
+	effects  effects
+	trust    trust
+	pops     uint8 // bytes read from the top of the stack
 
 	// A write from byte operandsAt on changes only these two fields.
 	operandsAt              uint8

@@ -4,39 +4,57 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os/exec"
-	"time"
 
 	"com86/internal/proof"
 )
 
 // verification compares the rate of `com86 verify` with that of its own DOSBox replay.
 func (b bench) verification(ctx context.Context) error {
-	start := time.Now()
+	ours, theirs := work{seconds: math.Inf(1)}, work{seconds: math.Inf(1)}
+	for range rounds {
+		explored, replayed, err := b.verifyOnce(ctx)
+		if err != nil {
+			return fmt.Errorf("verify --dosbox: %w", err)
+		}
+		ours, theirs = ours.orQuicker(explored), theirs.orQuicker(replayed)
+	}
+	fmt.Printf("verify: %d inputs in %.1f s, %.0f a second; DOSBox replay %.0f a second: %.0fx\n",
+		ours.inputs, ours.seconds, ours.rate(), theirs.rate(), ours.rate()/theirs.rate())
+
 	alone := exec.CommandContext(ctx, b.com86, "verify")
 	if err := alone.Run(); err != nil {
 		return fmt.Errorf("verify: %w", err)
 	}
-	seconds := time.Since(start).Seconds()
-
-	output, err := exec.CommandContext(ctx, b.com86, "verify", "--dosbox", "--json").Output()
-	if err != nil {
-		return fmt.Errorf("verify --dosbox: %w", err)
-	}
-	var reports []proof.Report
-	if err := json.Unmarshal(output, &reports); err != nil {
-		return err
-	}
-	var inputs, again, replayed, replaySeconds float64
-	for _, r := range reports {
-		inputs += float64(r.Inputs)
-		again += r.Seconds
-		replayed += float64(r.DOSBox.Inputs)
-		replaySeconds += r.DOSBox.Seconds
-	}
-	seconds = min(seconds, again)
-	ours, theirs := inputs/seconds, replayed/replaySeconds
-	fmt.Printf("verify: %.0f inputs in %.1f s, %.0f a second; DOSBox replay %.0f a second: %.0fx\n", inputs, seconds, ours, theirs, ours/theirs)
 	fmt.Printf("verify, peak memory: %s\n", peakMemory(alone.ProcessState))
 	return nil
+}
+
+type work struct {
+	inputs  int
+	seconds float64
+}
+
+func (w work) rate() float64 { return float64(w.inputs) / w.seconds }
+
+func (w work) orQuicker(other work) work {
+	if other.seconds < w.seconds {
+		return other
+	}
+	return w
+}
+
+func (b bench) verifyOnce(ctx context.Context) (explored, replayed work, err error) {
+	output, err := exec.CommandContext(ctx, b.com86, "verify", "--dosbox", "--json").Output()
+	if err != nil {
+		return explored, replayed, err
+	}
+	var reports []proof.Report
+	err = json.Unmarshal(output, &reports)
+	for _, r := range reports {
+		explored = work{explored.inputs + r.Inputs, explored.seconds + r.Seconds}
+		replayed = work{replayed.inputs + r.DOSBox.Inputs, replayed.seconds + r.DOSBox.Seconds}
+	}
+	return explored, replayed, err
 }
