@@ -9,17 +9,17 @@ func (c *CPU) runString(o *op, d *detail, budget uint64) error {
 		return c.stringStep(o, d)
 	}
 	wanted := uint16(min(uint64(c.Reg(CX)), budget))
-	compares, ended := d.kind == cmps || d.kind == scas, false
-	var done uint16
-	if compares {
-		done = c.skipCompares(o, d, wanted)
+	var (
+		done  uint16
+		ended bool
+		err   error
+	)
+	if d.kind == cmps || d.kind == scas {
+		done, ended = c.repeatCompare(o, d, wanted)
 	} else {
-		done = c.repeatAtOnce(o, d, wanted)
-	}
-	var err error
-	for ; done < wanted && !ended && err == nil; done++ {
-		err = c.stringStep(o, d)
-		ended = compares && c.isZero() != (d.repeat == repeatWhileEqual)
+		for done = c.repeatAtOnce(o, d, wanted); done < wanted && err == nil; done++ {
+			err = c.stringStep(o, d)
+		}
 	}
 	c.extraSteps += uint64(max(done, 1) - 1)
 	if c.bump(CX, -done) != 0 && !ended {
@@ -37,14 +37,12 @@ func (c *CPU) stringStep(o *op, d *detail) error {
 	switch d.kind {
 	case movs:
 		c.store(c.advance(ES, DI, by), w, c.load(c.advance(o.segment, SI, by), w))
-	case cmps:
-		c.sub(c.load(c.advance(o.segment, SI, by), w), c.load(c.advance(ES, DI, by), w), 0, w)
+	case cmps, scas:
+		c.repeatCompare(o, d, 1)
 	case stos:
 		c.store(c.advance(ES, DI, by), w, c.get(AX, w))
 	case lods:
 		c.set(AX, w, c.load(c.advance(o.segment, SI, by), w))
-	case scas:
-		c.sub(c.get(AX, w), c.load(c.advance(ES, DI, by), w), 0, w)
 	case outs:
 		return c.writePort(c.Reg(DX), w, c.load(c.advance(o.segment, SI, by), w))
 	case ins:
@@ -55,6 +53,26 @@ func (c *CPU) stringStep(o *op, d *detail) error {
 		c.store(c.advance(ES, DI, by), w, value)
 	}
 	return nil
+}
+
+// repeatCompare does up to count iterations of CMPS or SCAS, of which only the
+// last need set the flags. It reports whether the prefix's condition ended them.
+func (c *CPU) repeatCompare(o *op, d *detail, count uint16) (done uint16, ended bool) {
+	if count == 0 {
+		return 0, false
+	}
+	w, whileEqual := d.width(), d.repeat == repeatWhileEqual
+	by, mask := c.direction*w.bytes(), uint32(1)<<(w&31)-1
+	a, b := c.get16(AX)&mask, uint32(0)
+	for ; done < count && !ended; done++ {
+		if d.kind == cmps {
+			a = c.load16(c.advance(o.segment, SI, by)) & mask
+		}
+		b = c.load16(c.advance(ES, DI, by)) & mask
+		ended = (a == b) != whileEqual
+	}
+	c.sub(a, b, 0, w)
+	return done, ended
 }
 
 // repeatAtOnce does count iterations of MOVS or STOS as one copy, if nothing
@@ -84,27 +102,6 @@ func (c *CPU) repeatAtOnce(o *op, d *detail, count uint16) uint16 {
 	c.touchRange(to, size)
 	c.bump(DI, uint16(size))
 	return count
-}
-
-// skipCompares passes over the bytes at which CMPSB or SCASB would go on, and
-// returns how many. It leaves the last iteration, which alone decides the flags.
-func (c *CPU) skipCompares(o *op, d *detail, count uint16) (skipped uint16) {
-	if d.bits != 8 {
-		return 0
-	}
-	source, target, whileEqual := c.in(o.segment, c.Reg(SI)), c.in(ES, c.Reg(DI)), d.repeat == repeatWhileEqual
-	for value := c.get8(AX); skipped+1 < count; skipped++ {
-		if d.kind == cmps {
-			value = c.load8(source.plus(skipped * c.direction))
-		}
-		if equal := value == c.load8(target.plus(skipped*c.direction)); equal != whileEqual {
-			break
-		}
-	}
-	if c.bump(DI, skipped*c.direction); d.kind == cmps {
-		c.bump(SI, skipped*c.direction)
-	}
-	return skipped
 }
 
 func (p place) contiguous(size uint32) (start uint32, ok bool) {
