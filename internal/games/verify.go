@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"golang.org/x/sync/errgroup"
+
 	"com86/conform"
 	"com86/emu"
 	"com86/scenario"
@@ -74,8 +76,8 @@ type state[G comparable] struct {
 	fault string
 }
 
-// otherMachines are where a game must behave the same.
-var otherMachines = []scenario.Setup{{Mouse: scenario.NoMouse}, {Mouse: scenario.NullMouse}, {Junk: true, CGA: true}}
+// machines are where a game must behave the same. The first is the usual one.
+var machines = []scenario.Setup{{}, {Mouse: scenario.NoMouse}, {Mouse: scenario.NullMouse}, {Junk: true, CGA: true}}
 
 var (
 	sampleWalks = conform.Walks{Seed: 1, Count: 100, Length: 40}
@@ -98,35 +100,45 @@ func (r *rules[G]) verify(ctx context.Context, program conform.Program, options 
 	r.describe(result)
 	r.summarise(report.Moves, result)
 
-	settings.Progress = nil
-	for _, setup := range append([]scenario.Setup{{}}, otherMachines...) {
-		settings.Setup = setup
-		m := model[G]{rules: r, noMouse: setup.Mouse != scenario.MouseDriver}
-		usual := setup == scenario.Setup{}
-		if r.small && !usual {
-			report, err = conform.Explore(ctx, program, m, settings)
-		} else {
-			report, err = conform.Walk(ctx, program, m, sampleWalks, settings)
-		}
-		if err != nil {
-			return nil, err
-		}
+	reports, err := r.checkMachines(ctx, program, settings)
+	if err != nil {
+		return nil, err
+	}
+	for _, report := range reports {
 		result.Inputs += report.Inputs
 		if result.Failure = report.Failure; result.Failure != nil {
-			break
+			return result, nil
 		}
 		for i, hit := range report.Coverage {
 			result.Coverage[i] = result.Coverage[i].Merge(hit)
 		}
-		if usual {
-			result.Tour = append(result.Tour, report.Tour[:tourWalks]...)
-		}
 	}
+	result.Tour = append(result.Tour, reports[0].Tour[:tourWalks]...)
 	return result, nil
 }
 
+// checkMachines gives a report for each of the machines, in their order.
+func (r *rules[G]) checkMachines(ctx context.Context, program conform.Program, settings conform.Options) ([]*conform.Report[state[G]], error) {
+	reports := make([]*conform.Report[state[G]], len(machines))
+	var group errgroup.Group
+	for i, setup := range machines {
+		group.Go(func() (err error) {
+			settings := settings
+			settings.Setup, settings.Progress = setup, nil
+			m := model[G]{rules: r, noMouse: setup.Mouse != scenario.MouseDriver}
+			if r.small && i > 0 {
+				reports[i], err = conform.Explore(ctx, program, m, settings)
+			} else {
+				reports[i], err = conform.Walk(ctx, program, m, sampleWalks, settings)
+			}
+			return err
+		})
+	}
+	return reports, group.Wait()
+}
+
 func (r *rules[G]) describe(result *Result) {
-	const machines = "no mouse driver, a null mouse vector, and a CGA with another load segment and junk in memory, screen and registers"
+	const others = "no mouse driver, a null mouse vector, and a CGA with another load segment and junk in memory, screen and registers"
 	result.Everywhere = []string{
 		"all 9 cells, taken ones too, by key with every possible reply, and by click",
 		"new game by key and by button, Esc, keys typed ahead",
@@ -135,13 +147,13 @@ func (r *rules[G]) describe(result *Result) {
 	sweep := "every character and extended key, a click on every character, Esc with the speaker on"
 	walks := fmt.Sprintf("%d random walks of %d inputs", sampleWalks.Count, sampleWalks.Length)
 	if r.small {
-		result.Everywhere = append(result.Everywhere, sweep, machines)
+		result.Everywhere = append(result.Everywhere, sweep, others)
 		result.Sampled = []string{walks + " without resetting the pointer"}
 	} else {
 		result.Sampled = []string{
 			"which ignored keys and clicks: they rotate from position to position",
 			"at the first position of a game: " + sweep,
-			walks + " each: without resetting the pointer, and with " + machines,
+			walks + " each: without resetting the pointer, and with " + others,
 		}
 	}
 }
