@@ -463,6 +463,34 @@ next:
 		case stos16:
 			at, value = c.advance(ES, DI, 2*c.direction), c.get16(AX)
 			goto store16
+		case cmps8:
+			if c.comparesAtAll(o) {
+				c.sub(c.load8(c.advance(o.segment, SI, c.direction)), c.load8(c.advance(ES, DI, c.direction)), 0, 8)
+				if c.comparesAgain(o) {
+					pc--
+				}
+			}
+		case cmps16:
+			if c.comparesAtAll(o) {
+				c.sub(c.load16(c.advance(o.segment, SI, 2*c.direction)), c.load16(c.advance(ES, DI, 2*c.direction)), 0, 16)
+				if c.comparesAgain(o) {
+					pc--
+				}
+			}
+		case scas8:
+			if c.comparesAtAll(o) {
+				c.sub(c.get8(AX), c.load8(c.advance(ES, DI, c.direction)), 0, 8)
+				if c.comparesAgain(o) {
+					pc--
+				}
+			}
+		case scas16:
+			if c.comparesAtAll(o) {
+				c.sub(c.get16(AX), c.load16(c.advance(ES, DI, 2*c.direction)), 0, 16)
+				if c.comparesAgain(o) {
+					pc--
+				}
+			}
 
 		case setCarry:
 			c.carry = uint32(o.immediate)

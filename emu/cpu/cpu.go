@@ -113,11 +113,13 @@ func (c *CPU) Run(steps int) error {
 			budget = 1
 		}
 		if _, err := c.execute(c.fetch(), budget, c.Observer != nil); err != nil {
-			c.delayed = false
+			c.delayed, c.repeatFrom = false, 0
 			return err
 		}
-		delay := c.lastDetail().delay
-		if c.delayed = delay != noDelay; trapping && delay != delaysAll {
+		last := c.trail[uint8(c.instructions-1)]
+		o, d := &c.ops[last], &c.details[last]
+		c.delayed, c.repeatFrom = d.delay != noDelay, when(d.effects&repeats != 0 && c.IP == o.ip, o.next-o.ip-2)
+		if trapping && d.delay != delaysAll {
 			if err := c.interruptFromOutside(vectorSingleStep); err != nil {
 				return err
 			}
@@ -131,7 +133,6 @@ func (c *CPU) Run(steps int) error {
 // gives the op that is next.
 func (c *CPU) execute(pc uint16, budget uint64, watching bool) (next uint16, err error) {
 	end := c.Steps() + budget
-	c.repeatFrom = 0
 	for {
 		var why pause
 		if watching {
@@ -168,8 +169,6 @@ func (c *CPU) execute(pc uint16, budget uint64, watching bool) (next uint16, err
 }
 
 func (c *CPU) needsRun() bool { return c.halted || c.trap || c.requested }
-
-func (c *CPU) lastDetail() *detail { return &c.details[c.trail[uint8(c.instructions-1)]] }
 
 // Address is a segment and an offset.
 type Address struct{ Segment, Offset uint16 }

@@ -131,6 +131,24 @@ func TestInterruptedRepeat(t *testing.T) {
 	}
 }
 
+func TestInterruptedCompare(t *testing.T) {
+	for model, wantCompared := range map[cpu.Model]uint16{cpu.Strict8086: 100, cpu.Silicon8086: 11} {
+		c, interrupted := load(t, model, func(a *Assembler) {
+			a.Sti()
+			a.Mov(CX, 100)
+			a.Mov(SI, 0x4000)
+			a.Mov(DI, SI)
+			a.Repe().Seg(ES).Cmpsb()
+		})
+		require.NoError(t, c.Run(4+10))
+		assert.EqualValues(t, 90, c.Reg(cpu.CX))
+		c.Request(8)
+		runToHalt(t, c)
+		assert.Len(t, interrupted(), 1)
+		assert.Equal(t, wantCompared, c.Reg(cpu.SI)-0x4000)
+	}
+}
+
 func TestOverlappingCopySmears(t *testing.T) {
 	c, _ := load(t, cpu.Strict8086, func(a *Assembler) {
 		a.Mov(SI, 0x4000)

@@ -108,9 +108,9 @@ func (c *CPU) describeSpecial(o *op, d *detail, budget uint64) (steps uint64) {
 		step.Reads[0] = source
 	case stos8, stos16, ins:
 		step.Write = destination
-	case cmps:
+	case cmps8, cmps16:
 		step.Reads = [2]Span{source, destination}
-	case scas:
+	case scas8, scas16:
 		step.Reads[0] = destination
 	case stos, movs:
 		steps = min(uint64(c.Reg(CX)), budget)

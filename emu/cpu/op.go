@@ -73,6 +73,7 @@ const (
 	namesStack // has SP or SS as an operand
 	loadsSP    // assigns to SP, as opposed to adjusting it
 	branches
+	repeats // a string instruction with a REP prefix
 	special // what it touches depends on its kind
 )
 
@@ -232,6 +233,11 @@ const (
 	lods16
 	stos8
 	stos16
+	// One iteration each. The immediate is the REP prefix, or 0.
+	cmps8
+	cmps16
+	scas8
+	scas16
 	setCarry
 	cmc
 	setDirection
@@ -250,10 +256,8 @@ const (
 	xchg
 	popStore
 	movs
-	cmps
 	stos
 	lods
-	scas
 	daa
 	das
 	aaa

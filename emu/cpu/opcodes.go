@@ -101,13 +101,17 @@ func (dec *decoder) instruction(opcode byte) kind {
 	case 0xA4, 0xA5:
 		return dec.stringOperation(movs, opcode)
 	case 0xA6, 0xA7:
-		return dec.stringOperation(cmps, opcode)
+		return dec.stringOperation(cmps8, opcode)
 	case 0xA8, 0xA9:
 		dec.sized(opcode)
 		dec.sizedImmediate()
 		return dec.toRM(testReg8)
-	case 0xAA, 0xAB, 0xAC, 0xAD, 0xAE, 0xAF:
-		return dec.stringOperation(stos+kind(opcode-0xAA)/2, opcode)
+	case 0xAA, 0xAB:
+		return dec.stringOperation(stos, opcode)
+	case 0xAC, 0xAD:
+		return dec.stringOperation(lods, opcode)
+	case 0xAE, 0xAF:
+		return dec.stringOperation(scas8, opcode)
 	case 0xC2, 0xC3, 0xCA, 0xCB:
 		if opcode&1 == 0 {
 			dec.immediate(word)
@@ -243,7 +247,12 @@ func (dec *decoder) addressOf(k kind, e effects) kind {
 
 func (dec *decoder) stringOperation(k kind, opcode byte) kind {
 	dec.sized(opcode)
+	if dec.d.repeat != 0 {
+		dec.d.effects |= repeats
+	}
 	switch {
+	case k == cmps8 || k == scas8:
+		k, dec.o.immediate = dec.wide(k), uint16(dec.d.repeat)
 	case dec.d.repeat != 0:
 	case k == lods:
 		k = dec.wide(lods8)

@@ -6,7 +6,7 @@ func (c *CPU) runRare(o *op, d *detail, budget uint64) error {
 	c.IP = o.next
 	w := d.width()
 	switch d.kind {
-	case movs, cmps, stos, lods, scas, ins, outs:
+	case movs, stos, lods, ins, outs:
 		return c.runString(o, d, budget)
 	case interrupt:
 		c.interrupt(byte(o.immediate))

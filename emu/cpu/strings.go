@@ -2,31 +2,28 @@ package cpu
 
 const repeatWhileEqual = 0xF3
 
-// runString executes a string instruction. A repeated one that runs out of
-// budget leaves IP on itself, to be resumed, which is how it is interrupted.
+func (c *CPU) comparesAtAll(o *op) bool { return o.immediate == 0 || c.Reg(CX) != 0 }
+
+// comparesAgain counts an iteration of CMPS or SCAS, and reports whether another follows.
+func (c *CPU) comparesAgain(o *op) bool {
+	return o.immediate != 0 && c.bump(CX, 0xFFFF) != 0 && c.isZero() == (o.immediate == repeatWhileEqual)
+}
+
+// runString executes the other string instructions. A repeated one that runs
+// out of budget leaves IP on itself, which is how it is interrupted.
 func (c *CPU) runString(o *op, d *detail, budget uint64) error {
 	if d.repeat == 0 {
 		return c.stringStep(o, d)
 	}
 	wanted := uint16(min(uint64(c.Reg(CX)), budget))
-	var (
-		done  uint16
-		ended bool
-		err   error
-	)
-	if d.kind == cmps || d.kind == scas {
-		done, ended = c.repeatCompare(o, d, wanted)
-	} else {
-		for done = c.repeatAtOnce(o, d, wanted); done < wanted && err == nil; done++ {
-			err = c.stringStep(o, d)
-		}
+	done := c.repeatAtOnce(o, d, wanted)
+	var err error
+	for ; done < wanted && err == nil; done++ {
+		err = c.stringStep(o, d)
 	}
 	c.extraSteps += uint64(max(done, 1) - 1)
-	if c.bump(CX, -done) != 0 && !ended {
+	if c.bump(CX, -done) != 0 {
 		c.IP = o.ip
-		if uint64(done) == budget {
-			c.repeatFrom = o.next - o.ip - 2
-		}
 	}
 	return err
 }
@@ -37,8 +34,6 @@ func (c *CPU) stringStep(o *op, d *detail) error {
 	switch d.kind {
 	case movs:
 		c.store(c.advance(ES, DI, by), w, c.load(c.advance(o.segment, SI, by), w))
-	case cmps, scas:
-		c.repeatCompare(o, d, 1)
 	case stos:
 		c.store(c.advance(ES, DI, by), w, c.get(AX, w))
 	case lods:
@@ -53,26 +48,6 @@ func (c *CPU) stringStep(o *op, d *detail) error {
 		c.store(c.advance(ES, DI, by), w, value)
 	}
 	return nil
-}
-
-// repeatCompare does up to count iterations of CMPS or SCAS, of which only the
-// last need set the flags. It reports whether the prefix's condition ended them.
-func (c *CPU) repeatCompare(o *op, d *detail, count uint16) (done uint16, ended bool) {
-	if count == 0 {
-		return 0, false
-	}
-	w, whileEqual := d.width(), d.repeat == repeatWhileEqual
-	by, mask := c.direction*w.bytes(), uint32(1)<<(w&31)-1
-	a, b := c.get16(AX)&mask, uint32(0)
-	for ; done < count && !ended; done++ {
-		if d.kind == cmps {
-			a = c.load16(c.advance(o.segment, SI, by)) & mask
-		}
-		b = c.load16(c.advance(ES, DI, by)) & mask
-		ended = (a == b) != whileEqual
-	}
-	c.sub(a, b, 0, w)
-	return done, ended
 }
 
 // repeatAtOnce does count iterations of MOVS or STOS as one copy, if nothing
