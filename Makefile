@@ -31,7 +31,7 @@ play: $(COM86)
 
 bench: $(COM86)
 	go run ./internal/bench $(COM86)
-	go test -run '^$$' -bench . -count 3 ./asm ./emu
+	for round in 1 2 3 4 5; do go test -run '^$$' -bench . ./asm ./emu || exit; done
 
 mutate:
 	go run ./internal/mutate/run
