@@ -29,7 +29,8 @@ type (
 //
 // It is one flat switch that calls nothing: every helper is inlined, and what
 // cannot be is left to the caller. A single real call would make the compiler
-// keep pc and count in memory for every op. TestCommonLoopCallsNothing sees to it.
+// keep pc and count in memory for every op, as it does in the watched copy.
+// TestCommonLoopCallsNothing sees to it.
 func runCommon[Mode unwatched | watched](c *CPU, pc uint16, limit uint64) (uint16, pause) {
 	var (
 		count = c.instructions
