@@ -23,6 +23,14 @@ type block struct {
 
 func (b block) end() uint16 { return b.segment + b.size }
 
+// owned is the memory that a block gives the program: none if it is free.
+func (b block) owned() cpu.Range {
+	if b.owner == 0 {
+		return cpu.Range{}
+	}
+	return cpu.Range{Start: uint32(b.segment) * paragraph, End: uint32(b.end()) * paragraph}
+}
+
 func (m *Machine) readBlock(segment uint16) (b block, valid bool) {
 	header := cpu.Address{Segment: segment - 1}
 	kind := m.cpu.Peek(header)
@@ -120,7 +128,8 @@ func (m *Machine) resize(segment, size uint16) dosError {
 // owns reports whether a range of linear addresses lies in one of the program's blocks.
 func (m *Machine) owns(start, end uint32) bool {
 	holds := func(b block) bool {
-		return b.owner != 0 && start >= uint32(b.segment)*paragraph && end <= uint32(b.end())*paragraph
+		owned := b.owned()
+		return start >= owned.Start && end <= owned.End
 	}
 	if first, _ := m.readBlock(m.program.psp); holds(first) {
 		return true

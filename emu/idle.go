@@ -1,8 +1,6 @@
 package emu
 
-import (
-	"com86/scenario"
-)
+import "com86/scenario"
 
 // idleDetector tells when a program that polls is waiting. The test is exact:
 // the whole machine, but for the time, is as it was at an earlier poll, so the

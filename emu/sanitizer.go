@@ -30,15 +30,13 @@ func (m *Machine) startSanitizer(hasReturnAddress bool) {
 // grantTrust tells the CPU which accesses are sure to pass checkRead and
 // checkWrite. Only a service, which ends the CPU's run, can change that.
 func (m *Machine) grantTrust() {
-	var own, video cpu.Range
-	if b, _ := m.readBlock(m.program.psp); b.owner != 0 {
-		own = cpu.Range{Start: uint32(b.segment) * paragraph, End: uint32(b.end()) * paragraph}
-	}
+	own, _ := m.readBlock(m.program.psp)
+	var video cpu.Range
 	if m.mouse.hidden != 0 {
 		video = cpu.Range{Start: videoStart, End: videoStart + cgaSize}
 	}
 	t := &m.cpu.Trusted
-	t.RedZone, t.Writable[0], t.Writable[1] = redZone, own, video
+	t.RedZone, t.Writable[0], t.Writable[1] = redZone, own.owned(), video
 }
 
 func (m *Machine) checkStep(step *cpu.Step) string {
