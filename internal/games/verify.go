@@ -121,6 +121,9 @@ func (r *rules[G]) verify(ctx context.Context, program conform.Program, options 
 func (r *rules[G]) checkMachines(ctx context.Context, program conform.Program, settings conform.Options) ([]*conform.Report[state[G]], error) {
 	reports := make([]*conform.Report[state[G]], len(machines))
 	var group errgroup.Group
+	if settings.Workers > 0 {
+		group.SetLimit(settings.Workers)
+	}
 	for i, setup := range machines {
 		group.Go(func() (err error) {
 			settings := settings
