@@ -83,7 +83,7 @@ var hardwareCases = map[string]struct{ program, input string }{
 	"the VGA's registers": {program: `%macro bank 3 | %assign i %2 | %rep %3 | put %1, i | get %1+1 | %assign i i+1 | %endrep | %endmacro
 		%rep 2 | bank 3C4h, 2, 1 | bank 3CEh, 5, 2 | bank 3D4h, 1, 1 | bank 3D4h, 9, 1 | bank 3D4h, 12h, 3 | do 10h, 13h | %endrep | do 10h, 3`},
 	"harmless ports": {program: `put 80h, 1 | put 0F0h, 0 | put 3D8h, 9 | put 3D9h, 4 | put 201h, 0 | put 3B4h, 0Fh | put 3B5h, 66h | get 3B5h | get 3BAh
-		put 388h, 4 | put 389h, 60h | get 388h | put 226h, 1 | get 22Eh | get 22Ah | put 22Ch, 10h
+		put 388h, 4 | put 389h, 60h | get 388h | put 226h, 1 | get 22Eh | get 22Ah | put 22Ch, 10h | put 331h, 3Fh | put 330h, 90h
 		in ax, 40h | in al, 40h | put 70h, 0Dh | get 71h`},
 	"the refresh bit": {program: `mov cx, 100 | .c: in al, 61h | and al, 10h | cmp al, ah | je .c | mov ah, al | loop .c`},
 	"the system": {program: `do 15h, 0C000h | note ax, word [es:bx], word [es:bx+2] | flag 1 | do 15h, 4F1Eh | note ax | flag 1 | do 15h, 9000h | note ax | flag 1

@@ -1,6 +1,7 @@
 package dosbox_test
 
 import (
+	"fmt"
 	"strconv"
 	"testing"
 
@@ -176,6 +177,18 @@ var verdictCases = map[string]struct{ program, script string }{
 		call21 0800h | mov al, [200h] | mov ah, 4Ch | int 21h | timer: inc byte [cs:200h] | iret`,
 		"resume\nwait 10\nkey a\nexpect exit 26",
 	},
+	"a delay by the timer's count, as Turbo C makes it": {
+		countedDelay(36),
+		"wait 17\nexpect running\nwait 2\nexpect exit 0",
+	},
+	"a delay by the count of a rate generator": {
+		`mov al, 34h | out 43h, al | mov al, 0 | out 40h, al | out 40h, al |` + countedDelay(18),
+		"wait 17\nexpect running\nwait 2\nexpect exit 0",
+	},
+	"a delay by the count of a faster square wave": {
+		`mov al, 36h | out 43h, al | mov al, 0 | out 40h, al | mov al, 40h | out 40h, al |` + countedDelay(144),
+		"wait 17\nexpect running\nwait 2\nexpect exit 0",
+	},
 	"seventy retraces take a second": {
 		`mov cx, 70 | mov dx, 3DAh | shown: in al, dx | test al, 8 | jnz shown | hidden: in al, dx | test al, 8 | jz hidden | loop shown | ret`,
 		"wait 17\nexpect running\nwait 2\nexpect exit 0",
@@ -201,6 +214,12 @@ var verdictCases = map[string]struct{ program, script string }{
 		`xor cx, cx | mov bx, 40 | round: loop $ | dec bx | jnz round | ret`,
 		"wait 38\nexpect running\nwait 4\nexpect exit 0",
 	},
+}
+
+// countedDelay ends when the timer's count has started afresh so many times.
+func countedDelay(rounds int) string {
+	return fmt.Sprintf(`mov cx, %d | mov bx, 0FFFFh | again: mov al, 0 | out 43h, al | in al, 40h | mov ah, al | in al, 40h | xchg al, ah
+		cmp ax, bx | mov bx, ax | jbe again | loop again | ret`, rounds)
 }
 
 func TestOneVerdict(t *testing.T) {

@@ -20,7 +20,7 @@ var absent = port{
 	out: func(*Machine, byte) bool { return true },
 }
 
-// soundCard is a port of a Sound Blaster or an AdLib. Neither is fitted, so a
+// soundCard is a port of a Sound Blaster, an AdLib or a MIDI card. None is fitted, so a
 // probe finds nothing, and a game that plays regardless runs without its music.
 var soundCard = port{absent.in, always(func(m *Machine, _ byte) { m.usedSoundCard = true })}
 
@@ -83,6 +83,8 @@ var bus = [...]port{
 	0x22A: absent,
 	0x22C: {out: soundCard.out}, // a program that reads it would wait for ever
 	0x22E: absent,
+	0x330: soundCard,
+	0x331: {out: soundCard.out},
 	0x388: soundCard,
 	0x389: soundCard,
 	0x3B4: absent, // the monochrome card
@@ -137,6 +139,7 @@ var portHints = map[uint16]string{
 	0x20:  " (a command of the interrupt controller)",
 	0x43:  " (a mode of the timer)",
 	0x22C: " (there is no Sound Blaster)",
+	0x331: " (there is no MIDI card)",
 	0x3C5: " (the VGA's planes, as for mode X or a font)",
 	0x3CF: " (the VGA's planes, as for mode X or a font)",
 	0x3D8: " (a graphics mode of the CGA)",

@@ -28,7 +28,7 @@ var trappedPorts = []struct {
 	{portKeyData, "read_key_data", "write_key_data"},
 	{portKeyStatus, "read_key_status", "ignore"},
 	{PortSpeaker, "read_speaker", "write_sound"},
-	{PortTone, "read_timer", "write_sound"},
+	{PortTone, "read_tone_count", "write_sound"},
 	{portTimer, "read_timer", "write_timer"},
 	{PortTimerControl, "read_real", "write_timer_control"},
 	{portMask, "read_mask", "write_mask"},
@@ -78,71 +78,10 @@ func (a launcher) ports() {
 		const usualMask = 0xF8
 		a.Mov(Byte("mask"), usualMask)
 		a.Mov(Byte("timer_access"), lowThenHigh)
+		a.Mov(Byte("timer_control"), squareWave)
 		a.Mov(DX, PortSpeaker)
 		a.Mov(AL, 0)
 		a.Jmp("write_real")
 	})
 	a.timerPorts()
-}
-
-// Bits 4 and 5 of the timer's control byte say which bytes of a count are written.
-const lowOnly, highOnly, lowThenHigh = 0x10, 0x20, 0x30
-
-func (a launcher) timerPorts() {
-	a.byteVars("timer_access", "timer_low", "timer_has_low")
-
-	a.Proc("read_timer", func() {
-		a.Mov(Byte("delayed"), 1)
-		a.Push(DX)
-		a.Call("catch_up")
-		a.Pop(DX)
-		a.Mov(Byte("hurry"), 1)
-		a.Jmp("read_real")
-	})
-	a.Comment("DOSBox flips the refresh bit at each read, so that is the time that a read takes.")
-	a.Proc("read_speaker", func() {
-		const clocksPerRefresh = 18
-		a.Mov(AX, clocksPerRefresh-1)
-		a.Call("advance")
-		a.Mov(DX, PortSpeaker)
-		a.Jmp("read_real")
-	})
-
-	a.Proc("write_timer_control", func() {
-		const channel = 0xC0
-		a.Test(AL, channel)
-		a.Jnz("write_sound")
-		a.Mov(AH, AL)
-		a.And(AH, lowThenHigh)
-		a.Jz("write_real")
-		a.Mov(Byte("timer_access"), AH)
-		a.Mov(Byte("timer_has_low"), 0)
-		a.Jmp("write_real")
-	})
-	a.Comment("The host works out the tones.")
-	a.Proc("write_sound", func() {
-		a.Mov(AH, DL)
-		a.Call("note")
-		a.Jmp("write_real")
-	})
-
-	a.Proc("write_timer", func() {
-		a.Call("write_real")
-		a.Mov(AH, 0)
-		a.Cmp(Byte("timer_access"), lowOnly)
-		a.Je("period")
-		a.Xchg(AL, AH)
-		a.Cmp(Byte("timer_access"), highOnly)
-		a.Je("period")
-		a.Mov(AL, Byte("timer_low"))
-		a.Mov(Byte("timer_low"), AH)
-		a.Xor(Byte("timer_has_low"), 1)
-		a.Jnz("done")
-		a.Label("period")
-		a.Dec(AX)
-		a.Mov(Word("timer_period"), AX)
-		a.Mov(Word("timer_left"), AX)
-		a.Label("done")
-		a.Ret()
-	})
 }

@@ -32,7 +32,7 @@ func (b *BIOS) surface(page, attribute byte) surface {
 		}
 	}
 	return surface{
-		start: int(b.cell(page, position{}).Linear()), end: chip.TextStart + chip.TextSize, stride: 2 * int(b.columns()),
+		start: chip.TextStart + int(page)*int(b.dataWord(dataPageSize)), end: chip.TextStart + chip.TextSize, stride: 2 * int(b.columns()),
 		cellWidth: 2, cellHeight: 1, blank: [2]byte{' ', attribute},
 	}
 }

@@ -25,12 +25,13 @@ func (b *BIOS) lastRow() byte { return b.data(dataLastRow) }
 
 func (b *BIOS) graphics() bool { return b.chips.Video.Graphics() }
 
-// after is the next position, which may lie below the screen.
-func (b *BIOS) after(at position) position {
-	if at.col+1 >= b.columns() {
+// wrapped starts a new row at the exact width only. A cursor that has been put
+// further right runs on, as in DOSBox and in IBM's BIOS.
+func (b *BIOS) wrapped(at position) position {
+	if at.col == b.columns() {
 		return position{0, at.row + 1}
 	}
-	return position{at.col + 1, at.row}
+	return at
 }
 
 func (b *BIOS) cell(page byte, at position) cpu.Address {
@@ -65,19 +66,25 @@ func (b *BIOS) fillKeepingColour() error { return b.fill(keepColour) }
 
 func (b *BIOS) fill(attribute int) error {
 	char, count, page := b.CPU.Reg8(cpu.AL), int(b.CPU.Reg(cpu.CX)), b.pageInBH()
-	at := b.cursor(page)
 	if b.graphics() {
-		for range count {
-			b.drawGlyph(at, char, b.CPU.Reg8(cpu.BL))
-			at = b.after(at)
-		}
-		return nil
+		page = 0
+		attribute = int(b.CPU.Reg8(cpu.BL))
 	}
-	first := b.cell(page, at)
-	for i := range count {
-		b.putCell(first.Plus(2*i), char, attribute)
+	at := b.cursor(page)
+	for range count {
+		b.putChar(page, at, char, attribute)
+		at.col++
+		at = b.wrapped(at)
 	}
 	return nil
+}
+
+func (b *BIOS) putChar(page byte, at position, char byte, attribute int) {
+	if b.graphics() {
+		b.drawGlyph(at, char, b.ink(attribute))
+	} else {
+		b.putCell(b.cell(page, at), char, attribute)
+	}
 }
 
 func (b *BIOS) printAL() error {
@@ -110,13 +117,11 @@ func (b *BIOS) teletype(page, char byte, attribute int) {
 		at.col = 0
 	case char == '\n':
 		at.row++
-	case b.graphics():
-		b.drawGlyph(at, char, b.ink(attribute))
-		at = b.after(at)
 	default:
-		b.putCell(b.cell(page, at), char, attribute)
-		at = b.after(at)
+		b.putChar(page, at, char, attribute)
+		at.col++
 	}
+	at = b.wrapped(at)
 	if int(at.row) == int(b.lastRow())+1 {
 		at.row--
 		b.scroll(page, position{}, position{math.MaxUint8, at.row}, 1, b.freshRowColour(page, at))

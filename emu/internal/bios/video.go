@@ -179,8 +179,11 @@ func (b *BIOS) page(number byte) byte {
 	return number % pages
 }
 
-func (b *BIOS) pageInBH() byte   { return b.page(b.CPU.Reg8(cpu.BH)) }
 func (b *BIOS) activePage() byte { return b.page(b.data(dataPage)) }
+
+// pageInBH need not exist. Neither DOSBox nor IBM's BIOS checks it, so its cursor
+// may lie anywhere in the data area.
+func (b *BIOS) pageInBH() byte { return b.CPU.Reg8(cpu.BH) }
 
 func (b *BIOS) choosePage() error {
 	b.showPage(b.page(b.CPU.Reg8(cpu.AL)))
@@ -196,12 +199,12 @@ func (b *BIOS) showPage(page byte) {
 }
 
 func (b *BIOS) placeCursor() error {
-	b.moveCursor(b.CPU.Reg8(cpu.BH)%pages, positionIn(b.CPU.Reg(cpu.DX)))
+	b.moveCursor(b.pageInBH(), positionIn(b.CPU.Reg(cpu.DX)))
 	return nil
 }
 
 func (b *BIOS) tellCursor() error {
-	b.CPU.SetReg(cpu.DX, b.cursor(b.CPU.Reg8(cpu.BH)%pages).word())
+	b.CPU.SetReg(cpu.DX, b.cursor(b.pageInBH()).word())
 	b.CPU.SetReg(cpu.CX, b.dataWord(dataCursorShape))
 	return nil
 }

@@ -182,7 +182,7 @@ var functions = [256]service{
 	0x60: withCarry((*DOS).tellFullPath),
 	0x62: (*DOS).tellPSP,
 	0x63: (*DOS).tellLeadBytes,
-	0x65: withCarry((*DOS).tellCountryInFull),
+	0x65: withCarry((*DOS).countryService),
 	0x66: withCarry((*DOS).tellCodePage),
 	0x67: withCarry((*DOS).setHandleCount),
 	0x68: withCarry((*DOS).commit),

@@ -23,6 +23,11 @@ var (
 // firstFreeSegment follows them.
 const firstFreeSegment = 0x100
 
+// firstCharacterTable is in a spare part of the ROM, since there is no room for the tables here.
+var firstCharacterTable = cpu.Address{Segment: 0xF000, Offset: 0xE800}
+
+const segmentSize = 0x10000
+
 // peekPointer and pokePointer are for DOS's own tables; the sanitizer does not see them.
 func (d *DOS) peekPointer(at cpu.Address) cpu.Address {
 	return cpu.Address{Segment: d.CPU.PeekWord(at.Plus(2)), Offset: d.CPU.PeekWord(at)}
@@ -85,7 +90,6 @@ func (d *DOS) borrowScratch(size int) []byte {
 
 // inSpans cuts a block into spans of which none wraps.
 func inSpans(at cpu.Address, size int, visit func(cpu.Span)) {
-	const segmentSize = 0x10000
 	for size > 0 {
 		span := cpu.Span{Address: at, Size: min(size, segmentSize-int(at.Offset))}
 		visit(span)
