@@ -189,6 +189,10 @@ var verdictCases = map[string]struct{ program, script string }{
 		`mov al, 36h | out 43h, al | mov al, 0 | out 40h, al | mov al, 40h | out 40h, al |` + countedDelay(144),
 		"wait 17\nexpect running\nwait 2\nexpect exit 0",
 	},
+	"INT 27h with CS away from the PSP, as in an .EXE": {
+		`mov ax, cs | inc ax | push ax | mov ax, away-16 | push ax | retf | away: mov dx, 200h | int 27h`,
+		"expect exit 0",
+	},
 	"seventy retraces take a second": {
 		`mov cx, 70 | mov dx, 3DAh | shown: in al, dx | test al, 8 | jnz shown | hidden: in al, dx | test al, 8 | jz hidden | loop shown | ret`,
 		"wait 17\nexpect running\nwait 2\nexpect exit 0",

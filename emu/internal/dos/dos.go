@@ -103,7 +103,7 @@ var services = [bios.VectorCount]service{
 	vectorExit:        (*DOS).exitByCS,
 	vectorDOS:         (*DOS).enter,
 	vectorBreak:       (*DOS).abort,
-	vectorResident:    (*DOS).stayResidentByCS,
+	vectorResident:    (*DOS).stayResidentByBytes,
 	vectorIdle:        (*DOS).doNothing,
 	vectorFastConsole: (*DOS).printFast,
 	vectorNetwork:     (*DOS).doNothing,

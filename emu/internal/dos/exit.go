@@ -21,43 +21,32 @@ func (d *DOS) exitWithAL() error { return d.terminate(d.psp, endedNormally, d.CP
 // abort is the handler of Ctrl+C that a program starts with.
 func (d *DOS) abort() error { return d.terminate(d.psp, endedByBreak, 0) }
 
-// pspInCS is for the old ways to end, in which DOS takes the caller's CS for its PSP.
-func (d *DOS) pspInCS(call, betterCall string) (uint16, error) {
+// exitByCS is the old way to end, in which DOS takes the caller's CS for its PSP.
+func (d *DOS) exitByCS() error {
 	cs := d.ReturnAddress().Segment
 	const startOfPSP = vectorExit<<8 | opcodeINT
 	isChild := d.CPU.PeekWord(inPSP(cs, 0)) == startOfPSP && d.CPU.PeekWord(inPSP(cs, pspParent)) == d.psp
-	if cs == d.psp || isChild {
-		return cs, nil
+	if cs != d.psp && !isChild {
+		return bios.UnsupportedError(fmt.Sprintf(
+			"INT 20h or function 00h with CS at %04X, away from the PSP at %04X, would crash DOS: an .EXE ends by INT 21h function 4Ch", cs, d.psp))
 	}
-	return 0, bios.UnsupportedError(fmt.Sprintf("%s with CS at %04X, away from the PSP at %04X, would crash DOS: an .EXE ends by INT 21h function %s",
-		call, cs, d.psp, betterCall))
+	return d.terminate(cs, endedNormally, 0)
 }
 
-func (d *DOS) exitByCS() error {
-	psp, err := d.pspInCS("INT 20h or function 00h", "4Ch")
-	if err != nil {
-		return err
-	}
-	return d.terminate(psp, endedNormally, 0)
+func (d *DOS) stayResident() error { return d.keep(d.CPU.Reg(cpu.DX), d.CPU.Reg8(cpu.AL)) }
+
+// stayResidentByBytes is INT 27h. Its manual asks for CS at the PSP, but no DOS since version 2 looks.
+func (d *DOS) stayResidentByBytes() error {
+	return d.keep(uint16(paragraphsFor(int(d.CPU.Reg(cpu.DX)))), 0)
 }
 
-func (d *DOS) stayResident() error { return d.keep(d.psp, d.CPU.Reg(cpu.DX), d.CPU.Reg8(cpu.AL)) }
-
-func (d *DOS) stayResidentByCS() error {
-	psp, err := d.pspInCS("INT 27h", "31h")
-	if err != nil {
-		return err
-	}
-	return d.keep(psp, uint16(paragraphsFor(int(d.CPU.Reg(cpu.DX)))), 0)
-}
-
-func (d *DOS) keep(psp, size uint16, code byte) error {
+func (d *DOS) keep(size uint16, code byte) error {
 	const least = 6 // paragraphs of the PSP
-	if reached, err := d.resizeBlock(psp, max(size, least)); err == nil {
-		d.CPU.PokeWord(inPSP(psp, pspMemoryEnd), psp+reached)
+	if reached, err := d.resizeBlock(d.psp, max(size, least)); err == nil {
+		d.CPU.PokeWord(inPSP(d.psp, pspMemoryEnd), d.psp+reached)
 	}
 	d.Resident = true
-	return d.terminate(psp, endedResident, code)
+	return d.terminate(d.psp, endedResident, code)
 }
 
 // terminate ends a program. The first is left as it is, to be looked at.

@@ -24,7 +24,6 @@ func TestEndingsThatWouldCrashDOSAreNamed(t *testing.T) {
 	for program, want := range map[string]string{
 		"int 20h":                              "INT 20h or function 00h with CS at 01A2, away from the PSP at 0192, would crash DOS: an .EXE ends by INT 21h function 4Ch",
 		"do 0":                                 "away from the PSP",
-		"int 27h":                              "an .EXE ends by INT 21h function 31h",
 		"mov word [0Ah], 0":                    "its PSP overwritten: DOS would jump to F000:0000",
 		"mov byte [18h], 9 | do 100h":          "handle 0 is closed",
 		"push ds | mov ax, 5 | push ax | retf": "CALL 5",
