@@ -193,6 +193,12 @@ var verdictCases = map[string]struct{ program, script string }{
 		`mov ax, cs | inc ax | push ax | mov ax, away-16 | push ax | retf | away: mov dx, 200h | int 27h`,
 		"expect exit 0",
 	},
+	"a hook on INT 1Ch may spoil AX, DX and DS, and no other register": {
+		`call21 251Ch, 0, 0, timer | xor bp, bp | xor si, si | mov es, si | mov ax, 1 | mov dx, 2 | hlt | hlt | hlt
+		add ax, dx | add ax, bp | add ax, si | mov cx, es | add ax, cx | add al, [seven] | mov ah, 4Ch | int 21h | seven: db 7
+		timer: add bp, 10 | add si, 20 | mov ax, es | inc ax | mov es, ax | mov ds, ax | xor dx, dx | iret`,
+		"expect exit 103",
+	},
 	"seventy retraces take a second": {
 		`mov cx, 70 | mov dx, 3DAh | shown: in al, dx | test al, 8 | jnz shown | hidden: in al, dx | test al, 8 | jz hidden | loop shown | ret`,
 		"wait 17\nexpect running\nwait 2\nexpect exit 0",

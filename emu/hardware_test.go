@@ -89,3 +89,11 @@ func TestMusicForAMissingCardIsNoted(t *testing.T) {
 	play(t, m, "expect untweaked\nkey a\nexpect exit 255")
 	assert.Equal(t, "written to a sound card", m.Tweak())
 }
+
+func TestOnlyIBMCallsTheTimersHookWithItsOwnDS(t *testing.T) {
+	const program = "mov ax, 251Ch | mov dx, hook | int 21h | hlt | mov ax, bx | cmp ax, 40h | je show | mov cx, cs | sub ax, cx | show:"
+	for ibm, script := range map[bool]string{false: "expect exit 0", true: "expect exit 64"} {
+		image := com(t, program+exitWithAL+"| hook: mov bx, ds | iret")
+		play(t, newMachine(t, image, emu.Options{Setup: scenario.Setup{IBM: ibm}}), script)
+	}
+}

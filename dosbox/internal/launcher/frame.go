@@ -107,6 +107,8 @@ func (a launcher) absorbBeat() {
 }
 
 func (a launcher) frame() {
+	a.wordVars("handler_bp", "handler_ds") // as the program's handler of an interrupt has left them
+
 	a.Comment("These end a hook.")
 	a.Proc("succeed", func() {
 		a.And(Word(BP, savedFlags), 0xFFFF&^carryFlag)

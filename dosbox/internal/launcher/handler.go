@@ -10,10 +10,20 @@ func (a launcher) interrupt(vector int) {
 	for i, register := range general {
 		a.Mov(register, Word(BP, savedAX-2*i))
 	}
-	a.onProgramStack(func() { a.Int(vector) })
+	a.onProgramStack(func() {
+		a.Int(vector)
+		a.Cli()
+		a.Mov(Word(CS, "handler_bp"), BP)
+		a.Mov(Word(CS, "handler_ds"), DS)
+	})
 	for i, register := range general {
 		a.Mov(Word(BP, savedAX-2*i), register)
 	}
+	a.Mov(Word(BP, savedES), ES)
+	a.Push(Word("handler_bp"))
+	a.Pop(Word(BP, savedBP))
+	a.Push(Word("handler_ds"))
+	a.Pop(Word(BP, savedDS))
 }
 
 // onProgramStack makes a call with the program's stack, segments and BP. Hooks

@@ -1,6 +1,7 @@
 package bios
 
 import (
+	"slices"
 	"time"
 
 	"com86/emu/cpu"
@@ -60,12 +61,44 @@ func (b *BIOS) ClaimMidnight() {
 // LostDays counts the midnights whose flag the program has taken before MS-DOS could.
 func (b *BIOS) LostDays() int32 { return int32(b.lostDays) }
 
-// timerInterrupt is INT 8, whose stub halts before and after it calls INT 1Ch.
+// timerRoutine is the handler of INT 8. Hooks on INT 1Ch count on the three
+// registers that it saves, and IBM's calls them with DS at the data area.
+func (b *BIOS) timerRoutine() []byte {
+	var loadDS []byte
+	if b.config.IBM {
+		loadDS = []byte{0xB8, 0x40, 0x00, 0x8E, 0xD8} // mov ax, 40h; mov ds, ax
+	}
+	return slices.Concat(
+		[]byte{opcodeHLT},        // timerInterrupt
+		[]byte{0x72, 0x01},       // jc past the IRET
+		[]byte{opcodeIRET},       // no hook is there to be called
+		[]byte{0x50, 0x52, 0x1E}, // push ax, dx, ds
+		loadDS,
+		[]byte{opcodeINT, VectorUserTimer},
+		[]byte{0x1F, 0x5A, 0x58}, // pop them
+		[]byte{opcodeHLT},        // timerInterrupt again
+		[]byte{opcodeIRET},
+	)
+}
+
+// timerInterrupt counts a tick at the routine's first HLT, and sets the carry if
+// INT 1Ch is hooked. The interrupt ends when any hook has returned.
 func (b *BIOS) timerInterrupt() error {
-	if !b.atFirstHalt() {
-		b.chips.Interrupts.EndInterrupt()
+	atFirstHalt := cpu.Address{Segment: b.CPU.Reg(cpu.CS), Offset: b.CPU.IP - 1}.Linear() == timerRoutineAt.Linear()
+	if atFirstHalt {
+		b.countTick()
+	}
+	flags := b.CPU.Flags()
+	if atFirstHalt && b.Hooked(VectorUserTimer) {
+		b.CPU.SetFlags(flags | cpu.CF)
 		return nil
 	}
+	b.CPU.SetFlags(flags &^ cpu.CF)
+	b.chips.Interrupts.EndInterrupt()
+	return nil
+}
+
+func (b *BIOS) countTick() {
 	ticks := b.Clock() + 1
 	if ticks >= ticksPerDay {
 		ticks = 0
@@ -73,7 +106,6 @@ func (b *BIOS) timerInterrupt() error {
 		b.days++
 	}
 	b.storeClock(ticks)
-	return nil
 }
 
 var timeFunctions = functions{

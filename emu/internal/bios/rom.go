@@ -38,7 +38,7 @@ const (
 	// After the stubs come the few handlers that are too long for one.
 	routinesStart = VectorCount * stubSize
 	routineSize   = 64
-	romSize       = routinesStart + 2*routineSize
+	romSize       = routinesStart + 3*routineSize
 
 	videoROMSegment = 0xC000
 
@@ -50,7 +50,8 @@ const (
 var (
 	keyRoutineAt   = cpu.Address{Segment: romSegment, Offset: routinesStart}
 	mouseRoutineAt = keyRoutineAt.Plus(routineSize)
-	routineVectors = [...]byte{VectorKeyPress, vectorMouseLine}
+	timerRoutineAt = mouseRoutineAt.Plus(routineSize)
+	routineVectors = [...]byte{VectorKeyPress, vectorMouseLine, VectorTimer}
 )
 
 // ROM is where the stubs lie.
@@ -74,16 +75,8 @@ func StubAt(at cpu.Address) (vector byte, inROM bool) {
 	return byte(offset / stubSize), offset < romSize
 }
 
-// atFirstHalt tells a stub's first HLT from a later one.
-func (b *BIOS) atFirstHalt() bool {
-	after := cpu.Address{Segment: b.CPU.Reg(cpu.CS), Offset: b.CPU.IP}
-	return after.Linear()%stubSize == 1
-}
-
 func (b *BIOS) stub(vector byte) []byte {
 	switch {
-	case vector == VectorTimer:
-		return []byte{opcodeHLT, opcodeINT, VectorUserTimer, opcodeHLT, opcodeIRET}
 	case vector == vectorStep, vector == vectorBreakpoint, vector == vectorOverflow, vector == vectorBreak, vector == VectorUserTimer,
 		vector == VectorMouse && b.config.Mouse != MouseDriver:
 		return []byte{opcodeIRET}
@@ -104,6 +97,7 @@ func (b *BIOS) installROM() {
 	}
 	copy(rom[keyRoutineAt.Offset:], keyRoutine)
 	copy(rom[mouseRoutineAt.Offset:], mouseRoutine)
+	copy(rom[timerRoutineAt.Offset:], b.timerRoutine())
 	b.CPU.Write(romStart, rom[:])
 	b.CPU.Write(0, table[:])
 }
@@ -114,6 +108,8 @@ func (b *BIOS) bootVector(vector byte) cpu.Address {
 		return keyRoutineAt
 	case vector == vectorMouseLine:
 		return mouseRoutineAt
+	case vector == VectorTimer:
+		return timerRoutineAt
 	case vector == vectorUpperFont:
 		return upperHalf
 	case vector == vectorFont:
