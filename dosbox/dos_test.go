@@ -103,6 +103,8 @@ var dosCases = map[string]struct{ program, input string }{
 	"characters of the country": {program: `%macro table 2 | push cs | pop es | mov di, 3000h | do 21h, %1, -1, 9, -1 | flag 1 | mov ch, [di] | note cx
 		les si, [3001h] | note word [es:si], word [es:si+2], word [es:si+%2] | %endmacro | table 6502h, 128 | table 6505h, 22 | table 6506h, 256 | table 6507h, 0
 		do 21h, 6520h, 0, 0, "q" | note dx | do 21h, 6521h, 0, 2, text | dump text, 4 | mov byte [text+6], 0 | do 21h, 6522h, 0, 0, text | dump text, 8`},
+	"registers that a call leaves": {program: `do 21h, 3001h | note bx | stc | do 21h, 4D00h | flag 1 | do 16h, 0FFFFh | note ax
+		mov word [buffer], "\" | do 21h, 3B77h, 0, 0, buffer | note ax | mov byte [buffer], 5 | do 21h, 0C0Ah, 0, 0, buffer | note ax`, input: "key Enter"},
 	"other interrupts": {program: `do 29h, "a" | do 29h, 10 | do 29h, 9 | do 29h, "b" | note ax | do 2Ah, 0 | note ax | int 28h
 		do 2Fh, 1680h | note ax | do 2Fh, 1600h | note ax | do 2Fh, 0C000h | note ax
 		do 21h, 3510h | mov [.old], bx | mov [.old+2], es | do 21h, 2510h, 0, 0, .hook | do 29h, "c", 5 | note ax | jmp finish

@@ -199,6 +199,15 @@ var verdictCases = map[string]struct{ program, script string }{
 		timer: add bp, 10 | add si, 20 | mov ax, es | inc ax | mov es, ax | mov ds, ax | xor dx, dx | iret`,
 		"expect exit 103",
 	},
+	"the timer stops after a handler that sends no end of interrupt": {
+		`call21 2508h, 0, 0, timer | mov bx, 10 | work: loop work | dec bx | jnz work | mov al, [200h] | mov ah, 4Ch | int 21h
+		timer: inc byte [cs:200h] | iret`,
+		"expect exit 1",
+	},
+	"so do the keys": {
+		hookKeys + `jmp $ | handler: push ax | in al, 60h | inc byte [cs:200h] | pop ax | iret`,
+		"key a b\nexpect memory 0x0200 01",
+	},
 	"seventy retraces take a second": {
 		`mov cx, 70 | mov dx, 3DAh | shown: in al, dx | test al, 8 | jnz shown | hidden: in al, dx | test al, 8 | jz hidden | loop shown | ret`,
 		"wait 17\nexpect running\nwait 2\nexpect exit 0",

@@ -104,10 +104,12 @@ func isBootSector(image []byte) bool {
 
 func (m *Machine) diagnosis(note sanitize.Note) Diagnosis {
 	line := m.sourceLine(note.At)
+	instruction := m.instructionAt(note.At)
+	instruction.Code = cmp.Or(note.Code, instruction.Code)
 	return Diagnosis{
 		Text: note.Text, Certain: note.Certain,
 		At: note.At, Label: m.label(note.At), Source: line.Name,
-		Instruction: cmp.Or(line.Text, m.disassemble(m.instructionAt(note.At)).Text),
+		Instruction: cmp.Or(line.Text, m.disassemble(instruction).Text),
 	}
 }
 

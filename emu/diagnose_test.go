@@ -191,3 +191,17 @@ func TestLenientSanitizerCatchesEveryUse(t *testing.T) {
 		require.Equal(t, emu.UninitialisedUse, stop.Mistake, "%s: %v", program, stop)
 	}
 }
+
+func TestAJumpByRETIsNoCertainMistake(t *testing.T) {
+	const jump = "mov ax, there | push ax | nop | ret | there:"
+	for _, program := range []string{
+		"mov ax, 2560h | mov dx, h | int 21h | int 60h | inc bx | int 60h | h:" + jump + "test bx, bx | jnz bad | iret | bad: int 14h",
+		jump + "mov dx, 3 | a: loop a | dec dx | jnz a | int 14h",
+	} {
+		assert.Regexp(t, `^possible mistake: the RET`, diagnose(t, com(t, program)), program)
+	}
+}
+
+func TestADiagnosisShowsTheInstructionAsItRan(t *testing.T) {
+	assert.Contains(t, diagnose(t, com(t, "xor ax, ax | mov es, ax | a: mov [es:181h], al | mov word [a], 9090h | ret")), ": mov [es:0x181], al")
+}

@@ -15,6 +15,10 @@ var WaitingCases = map[string]struct{ Program, Script string }{
 		"spin: inc word [2000h]\nmov ah, 1\nint 16h\njz spin\nmov ah, 4Ch\nint 21h",
 		"key B\nexpect exit 66",
 	},
+	"a loop that changes another byte each time that it polls": {
+		"spin: mov bx, [8000h]\ninc byte [bx+2000h]\ninc bx\nand bh, 3Fh\nmov [8000h], bx\nxor bx, bx\nmov ax, 100h\nint 16h\njz spin\nmov ah, 4Ch\nint 21h",
+		"key B\nexpect exit 66",
+	},
 	"work that looks for Esc now and then": {
 		"mov word [2000h], 3000\nwork: mov ah, 1\nint 16h\ndec word [2000h]\njnz work\nmov ax, 4C05h\nint 21h",
 		"expect exit 5",

@@ -17,10 +17,12 @@ func (a launcher) console() {
 	a.Proc("flush_then_read", func() {
 		a.dos(0x0C00)
 		a.Mov(AH, Byte(BP, savedAX))
-		a.Mov(Byte(BP, savedAX), 0)
 		a.Call("choose_read")
-		a.Jc("return")
+		a.Jc("no_read")
 		a.Jmp(SI)
+		a.Label("no_read")
+		a.Mov(Byte(BP, savedAX), 0)
+		a.Jmp("return")
 	})
 	a.Proc("read_console", func() {
 		a.Call("choose_read")

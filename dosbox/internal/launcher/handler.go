@@ -56,3 +56,36 @@ func (a launcher) onProgramStack(call func()) {
 	a.Pop(Word("hook_sp"))
 	a.Pop(BP)
 }
+
+// The interrupt controller's port traps only while a handler of the program's
+// owes it an end of interrupt, since DOSBox's own handlers always send one.
+var interruptPortTraps = Byte("tss", trappingMap+portInterrupts/8)
+
+const interruptPortBit = 1 << (portInterrupts % 8)
+
+// beginService notes that a line's handler is about to be called. Clobbers AX and ES.
+func (a launcher) beginService(vector, line int) {
+	a.Helper()
+	done := a.Unique("service_begun")
+	a.hooked(vector)
+	a.Jz(done)
+	a.Or(Byte("in_service"), line)
+	a.Or(interruptPortTraps, interruptPortBit)
+	a.Label(done)
+}
+
+func (a launcher) endOfInterrupt() {
+	const isEnd = 0x20
+	a.ByteVar("in_service") // lines, as in the mask
+	a.Comment("Ends the service of the line with the highest priority, if AL says so.")
+	a.Proc("end_interrupt", func() {
+		a.Test(AL, isEnd)
+		a.Jz("write_real")
+		a.Mov(AH, Byte("in_service"))
+		a.Dec(AH)
+		a.And(Byte("in_service"), AH)
+		a.Jnz("write_real")
+		a.And(interruptPortTraps, 0xFF&^interruptPortBit)
+		a.Jmp("write_real")
+	})
+}

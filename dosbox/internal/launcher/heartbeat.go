@@ -30,7 +30,7 @@ func (a launcher) heartbeat() {
 			a.Out(portRTCData, AL)
 		}
 		a.Mov(AL, startSetUp)
-		a.Out(0x20, AL)
+		a.Out(portInterrupts, AL)
 		for _, value := range []int{vectorRealTimer, cascadeLine, mode8086, onlyCascade} {
 			a.Mov(AL, value)
 			a.Out(portMask, AL)
@@ -39,12 +39,15 @@ func (a launcher) heartbeat() {
 		a.Out(portSecondMask, AL)
 	})
 	a.Proc("allow_next_beat", func() {
+		a.Push(Word("tss", tssPortMap))
+		a.openPorts()
 		a.Mov(AL, 0x0C)
 		a.Out(portRTCIndex, AL)
 		a.In(AL, portRTCData)
 		a.Mov(AL, endOfInterrupt)
 		a.Out(0xA0, AL)
-		a.Out(0x20, AL)
+		a.Out(portInterrupts, AL)
+		a.Pop(Word("tss", tssPortMap))
 		a.Ret()
 	})
 
@@ -56,7 +59,7 @@ func (a launcher) heartbeat() {
 		a.Mov(AL, onlyCascade)
 		a.Out(portMask, AL)
 		a.Mov(AL, endOfInterrupt)
-		a.Out(0x20, AL)
+		a.Out(portInterrupts, AL)
 		a.Pop(Word(CS, "tss", tssPortMap))
 		a.Pop(AX)
 		a.Iret()
@@ -68,7 +71,7 @@ func (a launcher) heartbeat() {
 		a.Mov(AH, Byte("beats"))
 		a.Sti()
 		a.Label("idle")
-		a.In(AL, 0x20)
+		a.In(AL, 0xA0)
 		a.Note("spends cycles at little cost to the host")
 		a.Cmp(AH, Byte("beats"))
 		a.Je("idle")

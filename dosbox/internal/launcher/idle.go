@@ -70,7 +70,7 @@ func (a launcher) idle() {
 		a.Xor(AX, AX)
 		a.Mov(Word("last_poll_tick"), AX)
 		a.Mov(Word("last_gap"), AX)
-		for _, name := range []string{"polled_ticks", "halts_excused", "just_polled", "beats_owed"} {
+		for _, name := range []string{"polled_ticks", "halts_excused", "just_polled", "beats_owed", "false_alarms"} {
 			a.Mov(Byte(name), AL)
 		}
 		a.Call("forget_polls")

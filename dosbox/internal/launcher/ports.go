@@ -3,6 +3,7 @@ package launcher
 import . "com86/asm"
 
 const (
+	portInterrupts  = 0x20
 	portMask        = 0x21
 	portTimer       = 0x40
 	portKeyData     = 0x60
@@ -53,6 +54,7 @@ func (a launcher) ports() {
 	})
 	a.Comment("Writes AL to port DX.")
 	a.Proc("write_port", func() {
+		a.branch(DX, when{portInterrupts, "end_interrupt"})
 		for _, port := range trappedPorts {
 			a.branch(DX, when{port.number, port.write})
 		}
@@ -77,6 +79,7 @@ func (a launcher) ports() {
 	a.Proc("reset_ports", func() {
 		const usualMask = 0xF8
 		a.Mov(Byte("mask"), usualMask)
+		a.And(interruptPortTraps, 0xFF&^interruptPortBit)
 		a.Mov(Byte("timer_access"), lowThenHigh)
 		a.Mov(Byte("timer_control"), squareWave)
 		a.Mov(DX, PortSpeaker)
@@ -84,4 +87,5 @@ func (a launcher) ports() {
 		a.Jmp("write_real")
 	})
 	a.timerPorts()
+	a.endOfInterrupt()
 }

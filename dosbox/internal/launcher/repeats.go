@@ -8,6 +8,7 @@ import . "com86/asm"
 // loop that counts in memory soon has its counter as the witness.
 const (
 	rememberedPolls = 8
+	freeFalseAlarms = 8
 
 	// The copy lies in extended memory, far from where XMS starts to allocate.
 	// DOSBox lets 32-bit offsets reach it.
@@ -28,6 +29,7 @@ func (a launcher) repeats() {
 	a.WordVar("suspect")     // the hash at which memory was copied
 	a.ByteVar("suspect_age") // polls for which that is still looked out for
 	a.ByteVar("differs")
+	a.ByteVar("false_alarms") // since the program last rested
 	a.WordVar("copy_end")
 
 	a.Comment("Sets CF if the registers, memory and AX are as at one of the last calls.")
@@ -39,7 +41,9 @@ func (a launcher) repeats() {
 		a.Cmp(AX, Word("suspect"))
 		a.Jne("remember")
 		a.Call("forget_polls")
-		a.Jmp("is_unchanged")
+		a.Call("is_unchanged")
+		a.Jnc("false_alarm")
+		a.Ret()
 
 		a.Label("search")
 		a.ownMemory()
@@ -54,6 +58,18 @@ func (a launcher) repeats() {
 		for i := range rememberedPolls {
 			a.Xchg(AX, Word("hashes", 2*i))
 		}
+		a.Clc()
+		a.Ret()
+	})
+	a.Comment("Comparing takes none of the program's time. So a loop that no witness tells from an idle\n" +
+		"one would stop the clock, if the false alarms after the first few did not count. Clears CF.")
+	a.Proc("false_alarm", func() {
+		a.Inc(Byte("false_alarms"))
+		a.Cmp(Byte("false_alarms"), freeFalseAlarms)
+		a.Jbe("done")
+		a.Dec(Byte("false_alarms"))
+		a.Inc(Byte("beats_owed"))
+		a.Label("done")
 		a.Clc()
 		a.Ret()
 	})

@@ -83,6 +83,7 @@ func (a launcher) advance() {
 	})
 	a.Proc("raise_timer", func() {
 		a.Mov(AL, Byte("mask"))
+		a.Or(AL, Byte("in_service"))
 		a.And(AL, timerLine)
 		a.Or(AL, Byte("deaf"))
 		a.Or(AL, Byte("in_timer"))
@@ -91,6 +92,7 @@ func (a launcher) advance() {
 		a.Test(AL, AL)
 		a.Jz("done")
 		a.Mov(Byte("in_timer"), 1)
+		a.beginService(vectorTimer, timerLine)
 		a.interrupt(vectorTimer)
 		a.Mov(Byte("in_timer"), 0)
 		a.Label("done")

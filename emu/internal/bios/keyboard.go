@@ -109,7 +109,9 @@ var keyboardFunctions = functions{
 	0x10: (*BIOS).readKey,
 	0x11: (*BIOS).pollKey,
 	0x12: (*BIOS).tellAllShiftKeys,
-	0x55: ignore, // a probe of Microsoft's programs for resident ones
+	// Probes for resident programs.
+	0x55: ignore,
+	0xFF: ignore,
 }
 
 // keyboardService is INT 16h.

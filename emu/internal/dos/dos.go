@@ -164,7 +164,7 @@ var functions = [256]service{
 	0x4A: withCarry((*DOS).resize),
 	0x4B: (*DOS).execute,
 	0x4C: (*DOS).exitWithAL,
-	0x4D: withCarry((*DOS).tellChildResult),
+	0x4D: (*DOS).tellChildResult,
 	0x4E: withCarry((*DOS).findFirst),
 	0x4F: withCarry((*DOS).findNext),
 	0x50: (*DOS).setPSP,

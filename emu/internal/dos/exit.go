@@ -80,8 +80,9 @@ func (d *DOS) terminate(psp uint16, how ending, code byte) error {
 
 func (d *DOS) tellChildResult() error {
 	d.CPU.SetReg(cpu.AX, d.childResult)
-	if d.config.IBM { // MS-DOS tells it once
+	if d.config.IBM { // MS-DOS tells it once, and clears the carry
 		d.childResult = 0
+		d.ReturnFlag(cpu.CF, false)
 	}
 	return nil
 }

@@ -76,7 +76,6 @@ func (d *DOS) changeFolder() error {
 		return err
 	}
 	d.folder = folder
-	d.CPU.SetReg(cpu.AX, 0)
 	return nil
 }
 

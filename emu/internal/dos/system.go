@@ -11,9 +11,10 @@ import (
 // The questions that start-up code asks about the system.
 
 const (
-	version    = 0x0005 // 5.0
-	lastDrive  = 26
-	opcodeRETF = 0xCB
+	version      = 0x0005 // 5.0
+	inHighMemory = 0x1000 // a flag that comes with the version
+	lastDrive    = 26
+	opcodeRETF   = 0xCB
 )
 
 func (d *DOS) doNothing() error { return nil }
@@ -29,9 +30,12 @@ func (d *DOS) tellVector() error {
 }
 
 func (d *DOS) tellVersion() error {
-	const fromMicrosoft = 0xFF00
-	d.CPU.SetReg(cpu.AX, version)
+	const tellsFlags, fromMicrosoft = 1, 0xFF00
 	d.CPU.SetReg(cpu.BX, fromMicrosoft)
+	if d.CPU.Reg8(cpu.AL) == tellsFlags {
+		d.CPU.SetReg(cpu.BX, inHighMemory)
+	}
+	d.CPU.SetReg(cpu.AX, version)
 	d.CPU.SetReg(cpu.CX, 0)
 	return nil
 }
@@ -55,7 +59,6 @@ func (d *DOS) tellVerify() error {
 
 func (d *DOS) controlBreak() error {
 	const tell, set, exchange, tellBootDrive, tellTrueVersion = 0, 1, 2, 5, 6
-	const inHighMemory = 0x1000
 	c := d.CPU
 	old, wanted := d.checksBreak, c.Reg8(cpu.DL)&1 != 0
 	switch c.Reg8(cpu.AL) {

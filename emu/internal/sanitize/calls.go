@@ -19,6 +19,9 @@ type callStack struct {
 	// purpose, so it counts only if the run goes wrong before the routine has returned.
 	odd      *Note
 	oddDepth int
+	oddStep  uint64
+	// jumpsByRET is set once a routine has returned in spite of such a RET.
+	jumpsByRET bool
 }
 
 type slot struct {
@@ -47,6 +50,8 @@ func (t *Tutor) watchStack(step *cpu.Step, f *flow) {
 	switch {
 	case f.op == x86asm.RET || f.op == x86asm.LRET:
 		t.watchReturn(step, f.op == x86asm.LRET)
+	case f.op == x86asm.IRET && len(c.slots) > 0 && c.slots[len(c.slots)-1].kind == interruptReturn:
+		c.returned()
 	case f.jumpsIndirectly() || step.LoadsSP:
 		c.lost = slot{}
 	case step.Pushed > 0:
@@ -90,6 +95,14 @@ func (c *callStack) release(top uint32) {
 	}
 }
 
+// returned notes a proper return through the newest slot.
+func (c *callStack) returned() {
+	if c.odd != nil && len(c.slots) <= c.oddDepth {
+		c.odd = nil
+		c.jumpsByRET = true
+	}
+}
+
 func (t *Tutor) watchReturn(step *cpu.Step, far bool) {
 	c := &t.calls
 	var taken slot
@@ -99,9 +112,7 @@ func (t *Tutor) watchReturn(step *cpu.Step, far bool) {
 	target := t.here()
 	matches := taken.kind == nearReturn || far && taken.kind > pushedValue
 	if matches && c.lost.kind == 0 {
-		if len(c.slots) <= c.oddDepth {
-			c.odd = nil
-		}
+		c.returned()
 		return
 	}
 	justPushed := taken.kind == pushedValue && (far || taken.by == t.programInstruction(1))
@@ -122,7 +133,9 @@ func (t *Tutor) watchReturn(step *cpu.Step, far bool) {
 		t.add(note)
 	}
 	if c.odd == nil {
-		c.odd, c.oddDepth = &note, len(c.slots)-1
+		c.odd = &note
+		c.oddDepth = len(c.slots) - 1
+		c.oddStep = t.cpu.Steps()
 	}
 }
 
@@ -149,10 +162,13 @@ func (t *Tutor) blameForReturn(step *cpu.Step, taken slot, far bool) (at cpu.Add
 	return cpu.Address{}, ""
 }
 
-// confirmBadReturn makes the odd RET the mistake, now that the run has gone wrong.
+// confirmBadReturn blames the odd RET, now that the run has gone wrong. That is
+// only a suspicion if the program has long run on, or has lived through one before.
 func (t *Tutor) confirmBadReturn() {
-	if odd := t.calls.odd; odd != nil {
-		odd.Certain = true
-		t.add(*odd)
+	const soon = 100_000 // steps: enough to cross a segment of zeros
+	c := &t.calls
+	if c.odd != nil {
+		c.odd.Certain = !c.jumpsByRET && t.cpu.Steps()-c.oddStep < soon
+		t.add(*c.odd)
 	}
 }

@@ -16,6 +16,8 @@ type Note struct {
 	Text string
 	// Certain tells a mistake from something that is only suspicious.
 	Certain bool
+	// Code is the instruction's first bytes, which the program may overwrite later. It may be empty.
+	Code [8]byte
 }
 
 // Names puts addresses into a reader's terms.
@@ -74,6 +76,7 @@ func (t *Tutor) add(note Note) {
 	if t.sure || t.overrun && !note.Certain {
 		return
 	}
+	t.cpu.Read(note.At.Linear(), note.Code[:])
 	sameLine := func(other Note) bool { return other.At == note.At }
 	if note.Certain {
 		t.sure = true
