@@ -155,7 +155,7 @@ func (x *explorer[S]) merge(expansions []expansion[S]) error {
 func (x *explorer[S]) expand(worker, node int, result *expansion[S]) error {
 	from := x.graph.Nodes[node]
 	x.graph.Nodes[node].Data = nil
-	steps := x.model.Steps(from.Key.state)
+	steps := x.players[worker].stepsFrom(from.Key.state)
 	for i := range steps {
 		step := &steps[i]
 		edge := graph.EdgeOf(node, i)

@@ -25,6 +25,8 @@ type player[S comparable] struct {
 	path      []scenario.Event // sent since the start, while recording
 	recording bool
 
+	steps []Step[S] // of the latest state that it was asked for
+
 	want  scenario.Observation
 	drawn *S // the state whose screen is in want
 }
@@ -50,6 +52,15 @@ func newPlayer[S comparable](ctx context.Context, program Program, model Model[S
 // opening is the step that starts the program.
 func opening[S comparable](model Model[S]) Step[S] {
 	return Step[S]{Events: []scenario.Event{scenario.Resume()}, Next: model.Start()}
+}
+
+// stepsFrom lists a state's steps, which last until the next call.
+func (p *player[S]) stepsFrom(state S) []Step[S] {
+	if model, ok := p.model.(*thorough[S]); ok {
+		p.steps = model.stepsIn(p.steps, state)
+		return p.steps
+	}
+	return p.model.Steps(state)
 }
 
 // restore goes back to a machine that has been tidied.

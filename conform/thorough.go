@@ -1,6 +1,10 @@
 package conform
 
-import "com86/scenario"
+import (
+	"slices"
+
+	"com86/scenario"
+)
 
 // thorough is a model with the steps added that [Verify] tries in every state.
 type thorough[S comparable] struct {
@@ -36,10 +40,13 @@ func (m *thorough[S]) Screen(state S, frame *scenario.Frame) {
 	frame.PointerShown = frame.PointerShown && !m.noMouse
 }
 
-func (m *thorough[S]) Steps(state S) []Step[S] {
+func (m *thorough[S]) Steps(state S) []Step[S] { return m.stepsIn(nil, state) }
+
+// stepsIn is Steps in the room of an earlier result, since steps are large.
+func (m *thorough[S]) stepsIn(room []Step[S], state S) []Step[S] {
 	const added = 8
 	at := m.sampledPosition(state)
-	steps := make([]Step[S], 0, len(at.listed)+added)
+	steps := slices.Grow(room[:0], len(at.listed)+added)
 	for i := range at.listed {
 		steps = append(steps, at.someFormOf(&at.listed[i]))
 	}

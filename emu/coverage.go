@@ -57,7 +57,7 @@ func (r *coverageRecorder) Observe(step *cpu.Step) error {
 	} else {
 		r.stamp(&hit.Taken)
 	}
-	step.Dismiss = hit.Taken != 0 && hit.FellThrough != 0
+	step.Dismiss = hit.FellThrough != 0 && (hit.Taken != 0 || !isLoop(r.cpu.Peek(step.At)))
 	return nil
 }
 

@@ -1,7 +1,6 @@
 package emu
 
 import (
-	"hash/maphash"
 	"slices"
 
 	"com86/emu/cpu"
@@ -92,63 +91,4 @@ func (m *Machine) Restore(s *Snapshot) {
 	m.tones = append(m.tones, s.tones...)
 	m.output.open = open
 	m.positionShift = s.position - m.cpu.Steps()
-}
-
-// Fingerprint is a 128-bit hash, comparable within one process.
-type Fingerprint = cpu.Fingerprint
-
-// Fingerprint hashes all that the program can observe. Between two events,
-// machines with the same fingerprint answer the same inputs in the same way.
-func (m *Machine) Fingerprint() Fingerprint {
-	f := m.timelessFingerprint()
-	f = mix(f, m.hashes.progress.of(&m.progress))
-	return mix(f, hashOf(m.Clock()))
-}
-
-// timelessFingerprint is the same each time round an idle loop.
-func (m *Machine) timelessFingerprint() Fingerprint {
-	stored := mix(m.cpu.Fingerprint(), m.DriveHash())
-	h := &m.hashes
-	parts := [...]Fingerprint{h.board.of(&m.chips.Board), h.video.of(&m.chips.Video), h.dos.of(&m.dosState), h.small.of(&m.smallDevices)}
-	return mix(stored, h.parts.of(&parts))
-}
-
-// These stop compiling if a part is added that is not hashed above.
-var (
-	_ = devices{chip.Set{}, dos.State{}, smallDevices{}}
-	_ = struct {
-		chip.Board
-		Video chip.VideoController
-	}(chip.Set{})
-)
-
-func mix(a, b Fingerprint) Fingerprint { return Fingerprint{a[0] ^ b[0], a[1] ^ b[1]} }
-
-var seeds = [len(Fingerprint{})]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
-
-func hashOf[T comparable](value T) Fingerprint {
-	return Fingerprint{maphash.Comparable(seeds[0], value), maphash.Comparable(seeds[1], value)}
-}
-
-// hashes remember their last answers, since state changes far less often than it is asked for.
-type hashes struct {
-	board    lastHash[chip.Board]
-	video    lastHash[chip.VideoController]
-	dos      lastHash[dos.State]
-	small    lastHash[smallDevices]
-	parts    lastHash[[4]Fingerprint]
-	progress lastHash[progress]
-}
-
-type lastHash[T comparable] struct {
-	value T
-	hash  Fingerprint
-}
-
-func (last *lastHash[T]) of(value *T) Fingerprint {
-	if last.value != *value || last.hash == (Fingerprint{}) {
-		last.value = *value
-		last.hash = hashOf(*value)
-	}
-	return last.hash
 }

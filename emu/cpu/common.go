@@ -24,7 +24,7 @@ type (
 	quick [0]bool
 	// exact stops at the limit.
 	exact [1]bool
-	// watched is exact, and also stops for the observer.
+	// watched is quick, and also stops for the observer.
 	watched [2]bool
 )
 
@@ -38,7 +38,7 @@ const (
 //
 // It is one flat switch that calls nothing: every helper is inlined, and what
 // cannot be is left to the caller. A single real call would make the compiler
-// keep pc and base in memory for every op, as it does in the watched copy.
+// keep pc and base in memory for every op.
 // TestCommonLoopCallsNothing sees to it.
 func runCommon[Mode quick | exact | watched](c *CPU, pc uint16) (uint16, pause) {
 	var (
@@ -89,9 +89,16 @@ called:
 		pc = to
 		goto storeSlowly
 	}
+	goto jump
+branch:
+	if len(mode) == len(watched{}) && c.details[pc-1].guard == guardJump {
+		why = toReport
+		goto undo
+	}
+	to = c.ops[pc-1].target
 jump:
 	base += uint64(pc)
-	if len(mode) == len(quick{}) {
+	if len(mode) != len(exact{}) {
 		if base >= c.limit {
 			c.instructions = base
 			return to, reachedLimit
@@ -104,18 +111,50 @@ jump:
 next:
 	for {
 		o := &c.ops[pc]
-		if len(mode) >= len(exact{}) {
+		if len(mode) == len(exact{}) {
 			if base+uint64(pc) >= c.limit {
 				why = reachedLimit
 				goto leave
 			}
-			if len(mode) == len(watched{}) {
-				if d := &c.details[pc]; (d.guard != noGuard || c.Trusted.Suspended) && o.kind > lookUp && !c.passesGuard(o, d) {
-					why = toReport
+			c.noteOp(base+uint64(pc), pc)
+		}
+		if d, t := &c.details[pc], &c.Trusted; len(mode) == len(watched{}) && d.guard < noGuard && o.kind > lookUp {
+			why = toReport
+			switch {
+			case d.guard == alwaysReport:
+				goto leave
+			case d.guard <= guardUpdate:
+				at = c.operand(o)
+				size := uint32(d.bits / 8)
+				bytes := Range{at.low(), at.low() + size}
+				if at.offset == math.MaxUint16 || !t.AnyMemory && c.markedRun(bytes.Start) < size {
 					goto leave
 				}
+				if d.guard != guardWrite && (t.Alarm.overlaps(bytes) || !t.AnyMemory && c.inRedZone(bytes)) {
+					goto leave
+				}
+				if d.guard != guardRead && !t.AnyMemory && !t.isWritable(bytes) {
+					goto leave
+				}
+			case t.AnyMemory:
+				top, whole := c.in(SS, c.Reg(SP)).contiguous(uint32(d.pops))
+				if !whole || t.Alarm.overlaps(Range{top, top + uint32(d.pops)}) {
+					goto leave
+				}
+			case d.guard == guardStack:
+				goto leave
+			default: // a push needs a word with no marks, and a pop one with both
+				const both = 0b11
+				at, value = c.in(SS, c.Reg(SP)), both
+				if d.guard == guardPush {
+					at, value = at.plus(0xFFFE), 0
+				}
+				word := at.low()
+				if at.mayWrap() || !c.isPlain(word) || !t.Stack.Holds(Range{word, word + 2}) || uint32(c.marksFrom(word))&both != value {
+					goto leave
+				}
+				c.flipMarks(word, both)
 			}
-			c.noteOp(base+uint64(pc), pc)
 		}
 		pc++
 
@@ -344,83 +383,67 @@ next:
 
 		case jo:
 			if c.overflow() {
-				to = o.target
-				goto jump
+				goto branch
 			}
 		case jno:
 			if !c.overflow() {
-				to = o.target
-				goto jump
+				goto branch
 			}
 		case jb:
 			if c.carry != 0 {
-				to = o.target
-				goto jump
+				goto branch
 			}
 		case jae:
 			if c.carry == 0 {
-				to = o.target
-				goto jump
+				goto branch
 			}
 		case je:
 			if c.isZero() {
-				to = o.target
-				goto jump
+				goto branch
 			}
 		case jne:
 			if !c.isZero() {
-				to = o.target
-				goto jump
+				goto branch
 			}
 		case jbe:
 			if c.carry != 0 || c.isZero() {
-				to = o.target
-				goto jump
+				goto branch
 			}
 		case ja:
 			if c.carry == 0 && !c.isZero() {
-				to = o.target
-				goto jump
+				goto branch
 			}
 		case js:
 			if c.sign() {
-				to = o.target
-				goto jump
+				goto branch
 			}
 		case jns:
 			if !c.sign() {
-				to = o.target
-				goto jump
+				goto branch
 			}
 		case jp:
 			if c.parity() {
-				to = o.target
-				goto jump
+				goto branch
 			}
 		case jnp:
 			if !c.parity() {
-				to = o.target
-				goto jump
+				goto branch
 			}
 		case jl:
 			if c.less() {
-				to = o.target
-				goto jump
+				goto branch
 			}
 		case jge:
 			if !c.less() {
-				to = o.target
-				goto jump
+				goto branch
 			}
 		case jle:
 			if c.less() || c.isZero() {
-				to = o.target
-				goto jump
+				goto branch
 			}
 		case jg:
 			if !c.less() && !c.isZero() {
-				to = o.target
-				goto jump
+				goto branch
 			}
 		case loopne:
 			if c.bump(CX, 0xFFFF) != 0 && !c.isZero() {
@@ -462,9 +485,10 @@ next:
 			to, value = c.enter(uint16(c.load16(c.operand(o)))), uint32(o.next)
 			goto called
 		case ret:
-			to = c.enter(uint16(c.load16(c.popped(2 + o.immediate))))
-			if len(mode) == len(watched{}) {
-				c.eraseReleased()
+			at = c.popped(2 + o.immediate)
+			to = c.enter(uint16(c.load16(at)))
+			if len(mode) == len(watched{}) && !c.Trusted.AnyMemory {
+				c.putPlain(at, 0)
 			}
 			goto jump
 		case callFar:
@@ -495,9 +519,10 @@ next:
 			at = c.pushed()
 			goto store16
 		case popReg:
-			c.set16(o.dst, c.load16(c.popped(2)))
-			if len(mode) == len(watched{}) {
-				c.eraseReleased()
+			at = c.popped(2)
+			c.set16(o.dst, c.load16(at))
+			if len(mode) == len(watched{}) && !c.Trusted.AnyMemory {
+				c.putPlain(at, 0)
 			}
 
 		case lea:

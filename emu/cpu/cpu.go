@@ -51,7 +51,6 @@ type CPU struct {
 	limit        uint64 // on instructions, for runCommon, which has no register to spare for it
 	extraSteps   uint64 // steps beyond one for each instruction
 	step         Step
-	released     uint16 // bytes that a trusted pop is about to free
 	tripped      bool
 	pausing      bool
 
@@ -181,10 +180,16 @@ func (c *CPU) execute(pc uint16, budget uint64, watching bool) (next uint16, err
 	for {
 		var why pause
 		c.limit = end - c.extraSteps
+		hasRoom := c.limit > c.instructions+quickOverrun
 		switch {
-		case watching:
+		case watching && hasRoom && !c.Trusted.Suspended:
+			c.limit -= quickOverrun
 			pc, why = runCommon[watched](c, pc)
-		case c.limit > c.instructions+quickOverrun:
+		case watching && c.ops[pc].kind > lookUp:
+			why = toReport
+		case watching:
+			why = unprepared
+		case hasRoom:
 			c.limit -= quickOverrun
 			pc, why = runCommon[quick](c, pc)
 		default:
@@ -192,6 +197,9 @@ func (c *CPU) execute(pc uint16, budget uint64, watching bool) (next uint16, err
 		}
 		if pc != fetchOp {
 			c.IP = c.ops[pc].ip
+		}
+		if why == uncommon && watching && !c.passesRareGuard(&c.ops[pc], &c.details[pc]) {
+			why = toReport
 		}
 		switch why {
 		case wroteWord:
@@ -201,11 +209,12 @@ func (c *CPU) execute(pc uint16, budget uint64, watching bool) (next uint16, err
 		case unprepared:
 			pc = c.fetch()
 		case uncommon:
+			d := &c.details[pc]
 			c.noteOp(c.instructions, pc)
 			c.instructions++
-			err = c.runRare(&c.ops[pc], &c.details[pc], end-c.Steps()+1)
-			if c.released > 0 {
-				c.eraseReleased()
+			err = c.runRare(&c.ops[pc], d, end-c.Steps()+1)
+			if watching && d.guard == guardIRET && !c.Trusted.AnyMemory {
+				c.eraseFrame()
 			}
 			pc = c.enter(c.IP)
 			if err != nil || c.needsRun() {

@@ -22,45 +22,59 @@ type Trusted struct {
 // guard says what must be checked before an op runs without a report.
 type guard uint8
 
+// The guards that runCommon checks.
 const (
-	alwaysReport guard = iota // it has not been dismissed
-	noGuard
-	guardOperand
-	guardLoad  // of LODS
-	guardStore // of STOS
-	guardBlock // of a repeated MOVS or STOS
-	guardPush  // of a word
-	guardInterrupt
+	alwaysReport guard = iota // it has not been dismissed, or cannot be
+	guardRead                 // of the operand, a byte or a word
+	guardWrite
+	guardUpdate // both
+	guardPush   // of a word
 	guardPop
-	guardStack // of what uses no memory but the stack
-	reportAnyway
+	guardStack // of any other op that uses no memory but the stack
+	noGuard
 )
 
-func (d *detail) dismiss() {
+// The guards of ops that leave runCommon if there is anything to check.
+const (
+	guardJump  guard = iota + noGuard + 1 // a conditional one, which has only been seen to fall through
+	guardBlock                            // a repeated MOVS or STOS
+	guardInterrupt
+	guardIRET
+	guardDivide // by a register or a constant
+)
+
+func (d *detail) dismiss(fellThrough bool) {
 	usesStack := d.effects&(pushes|namesStack|loadsSP) != 0 || d.pops > 0
+	onlyPushes := d.effects == pushes
 	switch {
-	case d.effects == pushes && (d.kind == pushReg || d.kind == call || d.kind == callReg):
+	case d.kind >= jo && d.kind <= jg && fellThrough && d.guard != noGuard:
+		d.guard = guardJump
+	case onlyPushes && (d.kind == pushReg || d.kind == call || d.kind == callReg):
 		d.guard = guardPush
-	case d.effects == pushes && d.kind == interrupt:
+	case onlyPushes && d.kind == interrupt:
 		d.guard = guardInterrupt
-	case d.effects == 0 && (d.kind == popReg || d.kind == iret || d.kind == ret && d.immediate == absent):
+	case onlyPushes && (d.kind == div || d.kind == idiv || d.kind == divReg16 || d.kind == aam):
+		d.guard = guardDivide
+	case d.effects == 0 && (d.kind == popReg || d.kind == ret && d.immediate == absent):
 		d.guard = guardPop
+	case d.kind == iret:
+		d.guard = guardIRET
 	case usesStack && d.effects&(readsOperand|special) == 0:
 		d.guard = guardStack
 	case usesStack:
-		d.guard = reportAnyway
+		d.guard = alwaysReport
 	case d.effects&^branches == 0:
 		d.guard = noGuard
-	case d.effects&special == 0:
-		d.guard = guardOperand
-	case d.kind == lods8 || d.kind == lods16:
-		d.guard = guardLoad
-	case d.kind == stos8 || d.kind == stos16:
-		d.guard = guardStore
+	case d.effects == readsOperand || d.kind == lods8 || d.kind == lods16:
+		d.guard = guardRead
+	case d.effects == writesOperand || d.kind == stos8 || d.kind == stos16:
+		d.guard = guardWrite
+	case d.effects == readsOperand|writesOperand:
+		d.guard = guardUpdate
 	case (d.kind == movs || d.kind == stos) && d.repeat != 0:
 		d.guard = guardBlock
 	default:
-		d.guard = reportAnyway
+		d.guard = alwaysReport
 	}
 }
 
@@ -71,94 +85,69 @@ func (c *CPU) ObserveAfresh() {
 	}
 }
 
-// passesGuard reports whether an op may run now without a report.
-func (c *CPU) passesGuard(o *op, d *detail) bool {
-	if c.Trusted.Suspended {
-		return false
-	}
-	size := uint32(d.bits / 8)
+// The parts of a guard are small enough for runCommon to inline.
+
+func (c *CPU) inRedZone(bytes Range) bool {
+	sp := c.in(SS, c.Reg(SP)).low()
+	return bytes.Start < sp && bytes.End+c.Trusted.RedZone > sp
+}
+
+func (t *Trusted) isWritable(bytes Range) bool {
+	return t.Writable[0].Holds(bytes) || t.Writable[1].Holds(bytes)
+}
+
+// passesRareGuard reports whether an op for runRare may run now without a report.
+func (c *CPU) passesRareGuard(o *op, d *detail) bool {
 	switch d.guard {
-	case guardOperand:
-		at := c.operand(o)
-		reads, writes := d.effects&readsOperand != 0, d.effects&writesOperand != 0
-		return (!reads || c.mayRead(at, size)) && (!writes || c.mayWrite(at, size))
-	case guardLoad:
-		return c.mayRead(c.in(o.segment, c.Reg(SI)), size)
-	case guardStore:
-		return c.mayWrite(c.in(ES, c.Reg(DI)), size)
 	case guardBlock:
-		size *= c.get16(CX)
+		size := c.get16(CX) * uint32(d.bits/8)
 		readable := d.kind == stos || c.mayRead(c.in(o.segment, c.Reg(SI)), size)
 		return c.direction == 1 && readable && c.mayWrite(c.in(ES, c.Reg(DI)), size)
-	case guardPush:
-		return c.Trusted.AnyMemory || c.claimStack(2)
 	case guardInterrupt:
-		return c.Trusted.AnyMemory || c.claimStack(6)
-	case guardPop:
-		if !c.Trusted.AnyMemory {
-			return c.releaseStack(uint16(d.pops))
+		return c.Trusted.AnyMemory || c.flipFrame(c.Reg(SP)-frameSize, 0)
+	case guardIRET:
+		if c.Trusted.AnyMemory {
+			return c.mayRead(c.in(SS, c.Reg(SP)), frameSize)
 		}
-		fallthrough
-	case guardStack:
-		return c.Trusted.AnyMemory && c.mayRead(c.in(SS, c.Reg(SP)), uint32(d.pops))
+		return c.flipFrame(c.Reg(SP), frameMarks)
+	case guardDivide:
+		_, fits := c.quotient(o, d)
+		return fits || c.Trusted.AnyMemory
 	}
-	return false
-}
-
-// stackMarks finds the marks of a few bytes of the trusted stack. It gives up where they lie in two words.
-func (c *CPU) stackMarks(offset, size uint16) (word *uint64, bits uint64, ok bool) {
-	start, ok := c.in(SS, offset).contiguous(uint32(size))
-	end := start + uint32(size)
-	ok = ok && c.Trusted.Stack.Holds(Range{start, end}) && start/64 == (end-1)/64
-	if ok && c.tags[start]&dirty == 0 {
-		c.noteFirstWrite(start / pageSize)
-	}
-	return &c.marks[start/64], markBits(start, end), ok
-}
-
-func (c *CPU) claimStack(size uint16) bool {
-	word, bits, ok := c.stackMarks(c.Reg(SP)-size, size)
-	if !ok || *word&bits != 0 {
-		return false
-	}
-	*word |= bits
 	return true
 }
 
-func (c *CPU) releaseStack(size uint16) bool {
-	word, bits, ok := c.stackMarks(c.Reg(SP), size)
-	if !ok || *word&bits != bits {
+// What an interrupt pushes.
+const (
+	frameSize  = 6
+	frameMarks = 1<<frameSize - 1
+)
+
+// flipFrame marks or unmarks an interrupt's frame, if it lies in the trusted stack and has some marks.
+func (c *CPU) flipFrame(offset uint16, marks uint64) bool {
+	start, ok := c.in(SS, offset).contiguous(frameSize)
+	if !ok || !c.Trusted.Stack.Holds(Range{start, start + frameSize}) || c.marksFrom(start)&frameMarks != marks {
 		return false
 	}
-	*word &^= bits
-	c.released = size
+	c.touchRange(start, frameSize)
+	c.flipMarks(start, frameMarks)
 	return true
 }
 
-// eraseReleased finishes a trusted pop, once it has read its value.
-func (c *CPU) eraseReleased() {
-	for ; c.released > 0; c.released -= 2 {
-		c.store(c.in(SS, c.Reg(SP)-c.released), 16, 0)
-	}
+// eraseFrame finishes a trusted IRET.
+func (c *CPU) eraseFrame() {
+	start := c.in(SS, c.Reg(SP)-frameSize).low()
+	clear(c.bytes[start:][:frameSize])
+	c.touchRange(start, frameSize)
 }
 
 func (c *CPU) mayRead(at place, size uint32) bool {
 	start, ok := at.contiguous(size)
-	if !ok || c.Trusted.Alarm.overlaps(Range{start, start + size}) {
-		return false
-	}
-	if c.Trusted.AnyMemory {
-		return true
-	}
-	sp := c.in(SS, c.Reg(SP)).low()
-	return (start >= sp || start+size+c.Trusted.RedZone <= sp) && c.allMarked(start, size)
+	bytes := Range{start, start + size}
+	return ok && !c.Trusted.Alarm.overlaps(bytes) && (c.Trusted.AnyMemory || !c.inRedZone(bytes) && c.Marked(start, int(size)))
 }
 
 func (c *CPU) mayWrite(at place, size uint32) bool {
-	if c.Trusted.AnyMemory {
-		return true
-	}
 	start, ok := at.contiguous(size)
-	bytes, writable := Range{start, start + size}, &c.Trusted.Writable
-	return ok && (writable[0].Holds(bytes) || writable[1].Holds(bytes)) && c.allMarked(start, size)
+	return c.Trusted.AnyMemory || ok && c.Trusted.isWritable(Range{start, start + size}) && c.Marked(start, int(size))
 }

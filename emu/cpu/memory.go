@@ -16,7 +16,7 @@ const (
 type memory struct {
 	written place // the store that paused runCommon
 	hasCode [pageCount]bool
-	marks   [memorySize / 64]uint64
+	marks   [memorySize/8 + slack]byte // a bit for each byte
 	tags    [memorySize + slack]tag
 	bytes   [memorySize + slack]byte
 }
@@ -68,6 +68,11 @@ func (c *CPU) load16(p place) uint32 {
 func (c *CPU) put(address, value uint32) bool {
 	c.bytes[address] = byte(value)
 	return c.tags[address] != dirty
+}
+
+// isPlain reports whether neither byte of a word would have to be touched.
+func (c *CPU) isPlain(address uint32) bool {
+	return binary.LittleEndian.Uint16(c.tags[address:]) == 0x0101*uint16(dirty)
 }
 
 // putPlain writes a word at once and reports true, if nothing wraps and neither
@@ -193,40 +198,3 @@ func (c *CPU) Move(linear uint32, from Range) {
 		c.OnPoke(Range{linear, linear + size}, Range{from.Start, from.Start + size})
 	}
 }
-
-// Mark sets or clears the marks of size bytes from a linear address. Each byte
-// has one mark, which means nothing to the processor but is part of a snapshot.
-func (c *CPU) Mark(linear uint32, size int, marked bool) {
-	for end := min(linear+uint32(size), memorySize); linear < end; linear = linear | 63 + 1 {
-		word, bits := &c.marks[linear/64], markBits(linear, end)
-		changed := *word &^ bits
-		if marked {
-			changed |= bits
-		}
-		if changed != *word && c.tags[linear]&dirty == 0 {
-			c.noteFirstWrite(linear / pageSize)
-		}
-		*word = changed
-	}
-}
-
-// Marked reports whether all of size bytes from a linear address are marked.
-func (c *CPU) Marked(linear uint32, size int) bool {
-	for end := min(linear+uint32(size), memorySize); linear < end; linear = linear | 63 + 1 {
-		if markBits(linear, end)&^c.marks[linear/64] != 0 {
-			return false
-		}
-	}
-	return true
-}
-
-// allMarked is [CPU.Marked] for a range within the megabyte, and quick for a short one.
-func (c *CPU) allMarked(start, size uint32) bool {
-	if start%64+size > 64 {
-		return c.Marked(start, int(size))
-	}
-	return markBits(start, start+size)&^c.marks[start&addressMask/64] == 0
-}
-
-// markBits selects the part of a range that lies in the word of its start.
-func markBits(start, end uint32) uint64 { return (1<<(end-start) - 1) << (start % 64) }

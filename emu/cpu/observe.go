@@ -24,7 +24,8 @@ type Step struct {
 
 	// Dismiss, which Observe may set, asks not to be told of this instruction
 	// again, for as long as its accesses are [Trusted]. It is a hint: the
-	// observer may be told all the same.
+	// observer may be told all the same. A conditional jump that has only been
+	// dismissed as it fell through is reported when it is taken.
 	Dismiss bool
 }
 
@@ -44,7 +45,7 @@ func (c *CPU) observe(pc uint16, budget uint64) (next uint16, err error) {
 	}
 	err = c.Observer.Observe(step)
 	if step.Dismiss {
-		d.dismiss()
+		d.dismiss(c.IP == step.At.Offset+step.Length)
 	}
 	return next, err
 }

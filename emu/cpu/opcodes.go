@@ -144,9 +144,12 @@ func (dec *decoder) instruction(opcode byte) kind {
 		return dec.pop(iret, 6)
 	case 0xD0, 0xD1, 0xD2, 0xD3:
 		return dec.shiftGroup(opcode)
-	case 0xD4, 0xD5:
+	case 0xD4:
 		dec.immediate(unsignedByte)
-		return dec.push(aam + kind(opcode&1))
+		return dec.push(aam)
+	case 0xD5:
+		dec.immediate(unsignedByte)
+		return aad
 	case 0xD6:
 		return salc
 	case 0xD7:
@@ -260,8 +263,11 @@ func (dec *decoder) stringOperation(k kind, opcode byte) kind {
 	case dec.d.repeat != 0:
 	case k == lods:
 		k = dec.wide(lods8)
+		dec.o.base = SI
 	case k == stos:
 		k = dec.wide(stos8)
+		dec.o.segment = ES
+		dec.o.base = DI
 	}
 	return dec.special(k)
 }
@@ -318,7 +324,10 @@ func (dec *decoder) unaryGroup(opcode byte) kind {
 	case k == div && isWord:
 		inRegister, inMemory = divReg16, divLoad16
 	}
-	return dec.push(dec.either(inRegister, inMemory, readsOperand)) // a divide fault pushes
+	if k == div || k == idiv {
+		dec.d.effects |= pushes // in a fault
+	}
+	return dec.either(inRegister, inMemory, readsOperand)
 }
 
 // miscellaneousGroup decodes FE and FF.

@@ -44,7 +44,11 @@ func (c *CPU) runRare(o *op, d *detail, budget uint64) error {
 	case imul:
 		c.setDouble(c.imul(w.signed(c.get(AX, w)), w.signed(c.readRM(o, d)), w), w)
 	case div, idiv, divReg16, divLoad16:
-		c.runDivide(o, d)
+		if result, fits := c.quotient(o, d); fits {
+			c.setDouble(result, w)
+		} else {
+			c.interrupt(vectorDivide)
+		}
 	case xchg:
 		value := c.readRM(o, d)
 		c.writeRM(o, d, c.get(o.src, w))
@@ -61,11 +65,12 @@ func (c *CPU) runRare(o *op, d *detail, budget uint64) error {
 	case aas:
 		c.adjustUnpacked(minusOne)
 	case aam:
-		if base := uint32(o.immediate); base == 0 {
-			c.logic(0, 8)
-			c.interrupt(vectorDivide)
+		result, fits := c.quotient(o, d)
+		remainder := c.logic(result>>8, 8)
+		if fits {
+			c.set16(AX, result<<8|remainder)
 		} else {
-			c.set16(AX, c.get8(AX)/base<<8|c.logic(c.get8(AX)%base, 8))
+			c.interrupt(vectorDivide)
 		}
 	case aad:
 		c.set16(AX, c.logic(c.get8(AX)+uint32(c.Reg8(AH))*uint32(o.immediate), 8)&0xFF)
@@ -163,21 +168,17 @@ func (c *CPU) setDouble(value uint32, w width) {
 	}
 }
 
-func (c *CPU) runDivide(o *op, d *detail) {
+// quotient works out a division, and changes nothing.
+func (c *CPU) quotient(o *op, d *detail) (result uint32, fits bool) {
 	w := d.width()
-	dividend, divisor := c.dxax()&(1<<(2*w)-1), c.readRM(o, d)
-	var result uint32
-	var fits bool
-	if d.kind == idiv {
-		result, fits = c.signedDivide(dividend, divisor, w, d.repeat != 0)
-	} else {
-		result, fits = divide(dividend, divisor, w)
+	dividend := c.dxax() & (1<<(2*w) - 1)
+	switch d.kind {
+	case aam:
+		return divide(c.get8(AX), uint32(o.immediate), 8)
+	case idiv:
+		return c.signedDivide(dividend, c.readRM(o, d), w, d.repeat != 0)
 	}
-	if fits {
-		c.setDouble(result, w)
-	} else {
-		c.interrupt(vectorDivide)
-	}
+	return divide(dividend, c.readRM(o, d), w)
 }
 
 // shift takes the operation from the reg field.

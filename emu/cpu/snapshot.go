@@ -22,14 +22,14 @@ type state struct {
 const (
 	pagesInChunk = 64
 	chunkCount   = pageCount / pagesInChunk
-	marksInPage  = pageSize / 64
+	marksInPage  = pageSize / 8 // bytes
 )
 
 type chunk [pagesInChunk]*page
 
 type page struct {
 	bytes [pageSize]byte
-	marks [marksInPage]uint64
+	marks [marksInPage]byte
 	hash  Fingerprint
 }
 
@@ -50,8 +50,7 @@ type snapshotter struct {
 	recent [4096]*page
 	// hashed has two earlier contents of some pages. A polling program's stack keeps coming back to them.
 	hashed [16]struct {
-		number   uint32
-		contents [2]page
+		contents [2]hashedPage
 		older    uint8
 	}
 	isChanged  [pageCount]bool
@@ -98,15 +97,14 @@ func (c *CPU) pageBytes(number uint32) *[pageSize]byte {
 	return (*[pageSize]byte)(c.bytes[number*pageSize:])
 }
 
-func (c *CPU) pageMarks(number uint32) *[marksInPage]uint64 {
-	return (*[marksInPage]uint64)(c.marks[number*marksInPage:])
+func (c *CPU) pageMarks(number uint32) *[marksInPage]byte {
+	return (*[marksInPage]byte)(c.marks[number*marksInPage:])
 }
 
 // Ignore leaves a few bytes, all in one 256-byte page, out of fingerprints.
 // It is meant for a clock, and must be called before they are first written.
 func (c *CPU) Ignore(bytes Span) {
 	c.snapshots.ignored = bytes
-	clear(c.snapshots.hashed[:])
 }
 
 // Fingerprint hashes the registers and the memory with its marks.
@@ -132,10 +130,25 @@ func (c *CPU) state() state {
 func (c *CPU) hashPages() {
 	s := &c.snapshots
 	for _, number := range s.unhashed {
-		s.setHash(uint32(number), c.recallHash(uint32(number)))
+		s.setHash(uint32(number), c.visibleHash(uint32(number)))
 		c.setDirty(uint32(number), false)
 	}
 	s.unhashed = s.unhashed[:0]
+}
+
+// visibleHash hashes a page as if the ignored bytes were zero.
+func (c *CPU) visibleHash(number uint32) Fingerprint {
+	start := c.snapshots.ignored.Linear()
+	if start/pageSize != number {
+		return c.recallHash(number)
+	}
+	var kept [pageSize]byte
+	ignored := c.bytes[start:][:c.snapshots.ignored.Size]
+	copy(kept[:], ignored)
+	clear(ignored)
+	hash := c.recallHash(number)
+	copy(ignored, kept[:])
+	return hash
 }
 
 // recallHash compares a page with contents whose hash is known, which is far quicker than hashing it.
@@ -145,38 +158,38 @@ func (c *CPU) recallHash(number uint32) Fingerprint {
 		return p.hash
 	}
 	known := &c.snapshots.hashed[number%uint32(len(c.snapshots.hashed))]
-	if known.number != number {
-		known.number = number
-		clear(known.contents[:]) // as a page of zeros, whose hash is zero
-	}
 	for i := range known.contents {
-		if p := &known.contents[i]; p.marks == *marks && p.bytes == *bytes {
+		if p := &known.contents[i]; p.number == number+1 && p.marks() == *marks && *p.bytes() == *bytes {
 			known.older = uint8(1 - i)
 			return p.hash
 		}
 	}
 	p := &known.contents[known.older]
 	known.older = 1 - known.older
-	p.bytes, p.marks, p.hash = *bytes, *marks, c.hashPage(number)
+	p.set(number, bytes, marks)
 	return p.hash
 }
 
-// hashPage gives a page of zeros the hash zero, as if it had never been written.
-func (c *CPU) hashPage(number uint32) Fingerprint {
-	var buffer [pageSize + 8*marksInPage + 4]byte
-	bytes, marks := (*[pageSize]byte)(buffer[:]), c.pageMarks(number)
-	*bytes = *c.pageBytes(number)
-	if ignored := c.snapshots.ignored; ignored.Linear()/pageSize == number {
-		clear(bytes[ignored.Linear()%pageSize:][:ignored.Size])
+// hashedPage is a page's bytes, marks and number in one piece, as they are hashed.
+type hashedPage struct {
+	content [pageSize + marksInPage + 4]byte
+	number  uint32 // plus one, so that zero is none
+	hash    Fingerprint
+}
+
+func (p *hashedPage) bytes() *[pageSize]byte   { return (*[pageSize]byte)(p.content[:]) }
+func (p *hashedPage) marks() [marksInPage]byte { return [marksInPage]byte(p.content[pageSize:]) }
+
+// set gives a page of zeros the hash zero, as if it had never been written.
+func (p *hashedPage) set(number uint32, bytes *[pageSize]byte, marks *[marksInPage]byte) {
+	*p.bytes() = *bytes
+	copy(p.content[pageSize:], marks[:])
+	binary.LittleEndian.PutUint32(p.content[pageSize+marksInPage:], number)
+	p.number = number + 1
+	p.hash = Fingerprint{}
+	if *marks != zeroPage.marks || *bytes != zeroPage.bytes {
+		p.hash = Fingerprint{maphash.Bytes(seeds[0], p.content[:]), maphash.Bytes(seeds[1], p.content[:])}
 	}
-	if *marks == zeroPage.marks && *bytes == zeroPage.bytes {
-		return Fingerprint{}
-	}
-	for i, word := range marks {
-		binary.LittleEndian.PutUint64(buffer[pageSize+8*i:], word)
-	}
-	binary.LittleEndian.PutUint32(buffer[len(buffer)-4:], number)
-	return Fingerprint{maphash.Bytes(seeds[0], buffer[:]), maphash.Bytes(seeds[1], buffer[:])}
 }
 
 func (s *snapshotter) setHash(number uint32, hash Fingerprint) {

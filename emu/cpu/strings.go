@@ -1,5 +1,7 @@
 package cpu
 
+import "encoding/binary"
+
 const repeatWhileEqual = 0xF3
 
 func (c *CPU) comparesAtAll(o *op) bool { return o.immediate == 0 || c.Reg(CX) != 0 }
@@ -77,13 +79,25 @@ func (c *CPU) repeatAtOnce(o *op, d *detail, count uint16) uint16 {
 		copy(target, c.bytes[from:])
 		c.bump(SI, uint16(size))
 	} else {
-		for n := copy(target, c.registers[AX:d.width().bytes()]); n < len(target); {
-			n += copy(target[n:], target[:n])
-		}
+		fill(target, c.Reg(AX), d.width())
 	}
 	c.touchRange(to, size)
 	c.bump(DI, uint16(size))
 	return count
+}
+
+// fill repeats a byte or a word.
+func fill(target []byte, value uint16, w width) {
+	if w == 8 {
+		value = value & 0xFF * 0x0101
+	}
+	pattern := uint64(value) * 0x0001000100010001
+	for ; len(target) >= 8; target = target[8:] {
+		binary.LittleEndian.PutUint64(target, pattern)
+	}
+	for i := range target {
+		target[i] = byte(pattern >> (8 * i))
+	}
 }
 
 func (p place) contiguous(size uint32) (start uint32, ok bool) {

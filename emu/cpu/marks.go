@@ -1,0 +1,53 @@
+package cpu
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// marksAtOnce is how many a word holds from any address on.
+const marksAtOnce = 56
+
+// Mark sets or clears the marks of size bytes from a linear address. Each byte
+// has one mark, which means nothing to the processor but is part of a snapshot.
+func (c *CPU) Mark(linear uint32, size int, marked bool) {
+	const piece = 32 // which never spans two pages
+	for end := min(linear+uint32(size), memorySize); linear < end; linear += piece - linear%piece {
+		count := min(end-linear, piece-linear%piece)
+		wrong := c.marksFrom(linear)
+		if marked {
+			wrong = ^wrong
+		}
+		wrong &= 1<<count - 1
+		if wrong != 0 && c.tags[linear]&dirty == 0 {
+			c.noteFirstWrite(linear / pageSize)
+		}
+		c.flipMarks(linear, wrong)
+	}
+}
+
+// Marked reports whether all of size bytes from a linear address are marked.
+func (c *CPU) Marked(linear uint32, size int) bool {
+	for end := min(linear+uint32(size), memorySize); linear < end; linear += marksAtOnce {
+		if c.markedRun(linear) < min(end-linear, marksAtOnce) {
+			return false
+		}
+	}
+	return true
+}
+
+// marksFrom has an address's mark in its lowest bit, and those that follow above it.
+func (c *CPU) marksFrom(linear uint32) uint64 {
+	return binary.LittleEndian.Uint64(c.marks[linear&addressMask/8:]) >> (linear % 8)
+}
+
+// markedRun counts the marked bytes from an address on, at least as far as marksAtOnce.
+func (c *CPU) markedRun(linear uint32) uint32 {
+	return uint32(bits.TrailingZeros64(^c.marksFrom(linear)))
+}
+
+// flipMarks takes bits as marksFrom gives them. Their page must be dirty.
+func (c *CPU) flipMarks(linear uint32, which uint64) {
+	word := c.marks[linear&addressMask/8:]
+	binary.LittleEndian.PutUint64(word, binary.LittleEndian.Uint64(word)^which<<(linear%8))
+}
