@@ -52,12 +52,31 @@ func walk[S comparable](ctx context.Context, program Program, model Model[S], wa
 func randomWalks[S comparable](model Model[S], walks Walks) iter.Seq[[]Step[S]] {
 	return func(yield func([]Step[S]) bool) {
 		random := rand.New(rand.NewPCG(walks.Seed, 0))
+		model := remembering[S]{model, map[S][]Step[S]{}}
 		for range walks.Count {
 			if !yield(randomSteps(model, random, walks.Length)) {
 				return
 			}
 		}
 	}
+}
+
+// remembering keeps the steps of the first states that it is asked for, to which walks often return.
+type remembering[S comparable] struct {
+	Model[S]
+	known map[S][]Step[S]
+}
+
+func (m remembering[S]) Steps(state S) []Step[S] {
+	const mostKnown = 512
+	steps, isKnown := m.known[state]
+	if !isKnown {
+		steps = m.Model.Steps(state)
+	}
+	if len(m.known) < mostKnown {
+		m.known[state] = steps
+	}
+	return steps
 }
 
 // randomSteps opens the program and goes on for as many steps as it can, up to length.

@@ -72,6 +72,9 @@ func (m *Machine) Step(count uint64) (done bool, err error) {
 			return false, err
 		}
 	}
+	if kind := d.event.Kind; kind == scenario.ClockEvent || kind == scenario.ParkEvent { // no code has run
+		return true, nil
+	}
 	if m.bios.Hooked(bios.VectorTimer) || m.bios.Hooked(bios.VectorUserTimer) {
 		m.asked.Clock++
 	}

@@ -42,7 +42,7 @@ func (s Stroke) IsCursorKey() bool {
 // Stroke is how the key is typed. It reports false if no one key gives the
 // value, as for é. The cursor keys are the keypad's, with Num Lock off.
 func (k Key) Stroke() (Stroke, bool) {
-	stroke, ok := strokes()[k]
+	stroke, ok := strokes()[uint32(k)]
 	return stroke, ok
 }
 
@@ -68,24 +68,27 @@ func (k Key) Codes() (down, up []byte) {
 // Codes are the make codes of the shift keys and the key, and their break codes
 // in the opposite order.
 func (s Stroke) Codes() (down, up []byte) {
-	press := func(code ...byte) {
-		down = append(down, code...)
-		code[len(code)-1] |= breakBit
-		up = slices.Concat(code, up)
-	}
+	const longest = 5 // three shift keys, and a grey key
+	room := make([]byte, 2*longest)
+	down, up = room[:0:longest], room[longest:longest]
 	if s.Ctrl {
-		press(scanCtrl)
+		down = append(down, scanCtrl)
 	}
 	if s.Alt {
-		press(scanAlt)
+		down = append(down, scanAlt)
 	}
 	if s.Shift {
-		press(scanShift)
+		down = append(down, scanShift)
 	}
+	shiftKeys := down
 	if s.Grey {
-		press(greyPrefix, s.Scan)
-	} else {
-		press(s.Scan)
+		down = append(down, greyPrefix)
+		up = append(up, greyPrefix)
+	}
+	down = append(down, s.Scan)
+	up = append(up, s.Scan|breakBit)
+	for _, scan := range slices.Backward(shiftKeys) {
+		up = append(up, scan|breakBit)
 	}
 	return down, up
 }
@@ -218,10 +221,11 @@ var combinations = sync.OnceValue(func() []combination {
 	return append(all, combination{"Ctrl+Break", 0, Stroke{Scan: ScrollLock.Scan(), Ctrl: true}})
 })
 
-var strokes = sync.OnceValue(func() map[Key]Stroke {
-	byKey := map[Key]Stroke{}
+// strokes are by their keys, widened to a size for which Go's maps are quicker.
+var strokes = sync.OnceValue(func() map[uint32]Stroke {
+	byKey := map[uint32]Stroke{}
 	for _, c := range slices.Backward(combinations()) {
-		byKey[c.key] = c.stroke
+		byKey[uint32(c.key)] = c.stroke
 	}
 	return byKey
 })

@@ -4,11 +4,9 @@ package cpu
 // ops, so that running straight on is an increment, and a relative branch holds
 // the number of its target's op.
 type cache struct {
-	_        [0]uint64   // aligns the ops, which are copied whole
 	ops      [1 << 16]op // any uint16 is a valid index
 	details  [1 << 16]detail
 	opAt     [memorySize]uint16 // by linear address
-	used     uint16
 	versions [256]version
 }
 

@@ -127,7 +127,7 @@ next:
 				at = c.operand(o)
 				size := uint32(d.bits / 8)
 				bytes := Range{at.low(), at.low() + size}
-				if at.offset == math.MaxUint16 || !t.AnyMemory && c.markedRun(bytes.Start) < size {
+				if at.offset == math.MaxUint16 || !t.AnyMemory && !c.fewMarked(bytes.Start, size) {
 					goto leave
 				}
 				if d.guard != guardWrite && (t.Alarm.overlaps(bytes) || !t.AnyMemory && c.inRedZone(bytes)) {

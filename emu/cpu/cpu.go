@@ -54,10 +54,17 @@ type CPU struct {
 	tripped      bool
 	pausing      bool
 
+	written place  // the store that paused runCommon
+	used    uint16 // ops
+
+	_ [cacheLinePadding]byte
 	memory
 	cache
 	history
 }
+
+// cacheLinePadding starts the large arrays on a line of the host's cache. A test checks it.
+const cacheLinePadding = 10
 
 // control is the state that no instruction can read.
 type control struct {

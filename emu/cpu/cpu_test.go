@@ -356,3 +356,7 @@ func Example() {
 	fmt.Println(c.Reg(cpu.AX), c.Steps())
 	// Output: 42 4
 }
+
+func TestLargeArraysStartOnACacheLine(t *testing.T) {
+	assert.Zero(t, cpu.OffsetOfMemory%64, "adjust cacheLinePadding")
+}

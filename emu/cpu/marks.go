@@ -2,7 +2,6 @@ package cpu
 
 import (
 	"encoding/binary"
-	"math/bits"
 )
 
 // marksAtOnce is how many a word holds from any address on.
@@ -29,7 +28,7 @@ func (c *CPU) Mark(linear uint32, size int, marked bool) {
 // Marked reports whether all of size bytes from a linear address are marked.
 func (c *CPU) Marked(linear uint32, size int) bool {
 	for end := min(linear+uint32(size), memorySize); linear < end; linear += marksAtOnce {
-		if c.markedRun(linear) < min(end-linear, marksAtOnce) {
+		if !c.fewMarked(linear, min(end-linear, marksAtOnce)) {
 			return false
 		}
 	}
@@ -41,10 +40,8 @@ func (c *CPU) marksFrom(linear uint32) uint64 {
 	return binary.LittleEndian.Uint64(c.marks[linear&addressMask/8:]) >> (linear % 8)
 }
 
-// markedRun counts the marked bytes from an address on, at least as far as marksAtOnce.
-func (c *CPU) markedRun(linear uint32) uint32 {
-	return uint32(bits.TrailingZeros64(^c.marksFrom(linear)))
-}
+// fewMarked is [CPU.Marked] for 1 to marksAtOnce bytes.
+func (c *CPU) fewMarked(linear, size uint32) bool { return ^c.marksFrom(linear)<<((64-size)%64) == 0 }
 
 // flipMarks takes bits as marksFrom gives them. Their page must be dirty.
 func (c *CPU) flipMarks(linear uint32, which uint64) {

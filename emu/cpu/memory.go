@@ -14,7 +14,6 @@ const (
 // it needs any bookkeeping. One look at the tag thus serves both snapshots and
 // self-modifying code.
 type memory struct {
-	written place // the store that paused runCommon
 	hasCode [pageCount]bool
 	marks   [memorySize/8 + slack]byte // a bit for each byte
 	tags    [memorySize + slack]tag
@@ -88,9 +87,8 @@ func (c *CPU) putPlain(p place, value uint32) bool {
 
 // plainBlock reports whether none of 8 to 16 bytes would have to be touched.
 func (c *CPU) plainBlock(start, size uint32) bool {
-	const allDirty = 0x0101010101010101 * uint64(dirty)
-	return binary.LittleEndian.Uint64(c.tags[start:]) == allDirty &&
-		binary.LittleEndian.Uint64(c.tags[(start+size-8)&addressMask:]) == allDirty
+	return binary.LittleEndian.Uint64(c.tags[start:]) == eightDirty &&
+		binary.LittleEndian.Uint64(c.tags[(start+size-8)&addressMask:]) == eightDirty
 }
 
 // copyShort copies 8 to 16 bytes.
@@ -121,16 +119,20 @@ func (c *CPU) touchWord(p place) {
 }
 
 func (c *CPU) touchRange(start, size uint32) {
-	for end := start + size; start < end; {
-		page := start / pageSize
-		pageEnd := min(end, (page+1)*pageSize)
-		if c.tags[start]&dirty == 0 {
+	for end := start + size; start < end; start += pageSize - start%pageSize {
+		page := start / pageSize % pageCount
+		if c.tags[page*pageSize]&dirty == 0 {
 			c.noteFirstWrite(page)
 		}
-		for ; c.hasCode[page] && start < pageEnd; start++ {
-			c.touch(start)
+		if c.hasCode[page] {
+			c.touchEach(start, min(end, (page+1)*pageSize))
 		}
-		start = pageEnd
+	}
+}
+
+func (c *CPU) touchEach(start, end uint32) {
+	for address := start; address < end; address++ {
+		c.touch(address)
 	}
 }
 

@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"bytes"
 	"encoding/binary"
 	"hash/maphash"
 )
@@ -70,26 +71,22 @@ func (c *CPU) noteFirstWrite(number uint32) {
 	}
 }
 
-var cleanTags, dirtyTags = [pageSize]tag{}, func() (tags [pageSize]tag) {
-	for i := range tags {
-		tags[i] = dirty
-	}
-	return tags
-}()
+const eightDirty = 0x0101010101010101 * uint64(dirty)
+
+var dirtyTags = [pageSize]tag(bytes.Repeat([]tag{dirty}, pageSize))
 
 func (c *CPU) setDirty(number uint32, isDirty bool) {
-	tags, pattern := (*[pageSize]tag)(c.tags[number*pageSize:]), &cleanTags
-	if isDirty {
-		pattern = &dirtyTags
-	}
-	if !c.hasCode[number] {
-		*tags = *pattern
-		return
-	}
-	const dirtyBits = 0x0101010101010101 * uint64(dirty)
-	set := binary.LittleEndian.Uint64(pattern[:])
-	for i := 0; i < pageSize; i += 8 {
-		binary.LittleEndian.PutUint64(tags[i:], binary.LittleEndian.Uint64(tags[i:])&^dirtyBits|set)
+	tags := (*[pageSize]tag)(c.tags[number%pageCount*pageSize:])
+	switch {
+	case c.hasCode[number%pageCount]:
+		set := eightDirty * uint64(when(isDirty, 1))
+		for i := 0; i < pageSize; i += 8 {
+			binary.LittleEndian.PutUint64(tags[i:], binary.LittleEndian.Uint64(tags[i:])&^eightDirty|set)
+		}
+	case isDirty:
+		*tags = dirtyTags
+	default:
+		*tags = [pageSize]tag{}
 	}
 }
 
@@ -110,17 +107,16 @@ func (c *CPU) Ignore(bytes Span) {
 // Fingerprint hashes the registers and the memory with its marks.
 func (c *CPU) Fingerprint() Fingerprint {
 	c.hashPages()
-	st, sum := c.state(), c.snapshots.memoryHash
 	var buffer [32]byte
-	copy(buffer[:], st.registers[:])
-	binary.LittleEndian.PutUint16(buffer[24:], st.ip)
-	binary.LittleEndian.PutUint16(buffer[26:], st.flags)
-	binary.LittleEndian.PutUint16(buffer[28:], c.repeatFrom)
-	buffer[30], buffer[31] = c.vector, byte(when(c.halted, 1)|when(c.requested, 2)|when(c.delayed, 4))
+	*(*[zero]byte)(buffer[:]) = [zero]byte(c.registers[:])
+	hidden := when(c.halted, 1) | when(c.requested, 2) | when(c.delayed, 4) | uint16(c.vector)<<8
+	binary.LittleEndian.PutUint64(buffer[zero:], uint64(c.IP)|uint64(c.Flags())<<16|uint64(c.repeatFrom)<<32|uint64(hidden)<<48)
+	low := c.snapshots.memoryHash[0] ^ maphash.Bytes(seeds[0], buffer[:])
+	high := c.snapshots.memoryHash[1] ^ maphash.Bytes(seeds[1], buffer[:])
 	if c.overwritten.isSet() {
-		sum[0] ^= maphash.Comparable(seeds[0], c.overwritten)
+		low ^= maphash.Comparable(seeds[0], c.overwritten)
 	}
-	return Fingerprint{sum[0] ^ maphash.Bytes(seeds[0], buffer[:]), sum[1] ^ maphash.Bytes(seeds[1], buffer[:])}
+	return Fingerprint{low, high}
 }
 
 func (c *CPU) state() state {
