@@ -15,22 +15,19 @@ type Fingerprint = cpu.Fingerprint
 // Fingerprint hashes all that the program can observe. Between two events,
 // machines with the same fingerprint answer the same inputs in the same way.
 func (m *Machine) Fingerprint() Fingerprint {
-	f := m.timelessFingerprint()
-	f = mix(f, m.hashes.progress.of(ofProgress, &m.progress))
-	return mix(f, hashOf(ofClock, m.Clock()))
+	sum := m.timelessHash().mix(m.hashes.progress.of(ofProgress, &m.progress)).mix(m.hashes.clock.of(ofClock, new(m.Clock())))
+	return Fingerprint{sum.low, sum.high}
 }
 
-// timelessFingerprint is the same each time round an idle loop.
-func (m *Machine) timelessFingerprint() Fingerprint {
-	f := mix(m.cpu.Fingerprint(), m.DriveHash())
+// timelessHash is the same each time round an idle loop.
+func (m *Machine) timelessHash() hash {
 	h := &m.hashes
-	if !sameBits(&h.devices, &m.devices) || h.ofDevices == (Fingerprint{}) {
-		h.devices = m.devices
-		h.ofDevices = mix(
-			mix(h.board.of(ofBoard, &m.chips.Board), h.video.of(ofVideo, &m.chips.Video)),
-			mix(h.dos.of(ofDOS, &m.dosState), h.small.of(ofSmallDevices, &m.smallDevices)))
-	}
-	return mix(f, h.ofDevices)
+	processor, drive := m.cpu.Fingerprint(), m.dos.Drive.Hash()
+	sum := hash{processor[0] ^ drive[0], processor[1] ^ drive[1]}
+	sum = sum.mix(h.board.of(ofBoard, &m.chips.Board))
+	sum = sum.mix(h.video.of(ofVideo, &m.chips.Video))
+	sum = sum.mix(h.dos.of(ofDOS, &m.dosState))
+	return sum.mix(h.small.of(ofSmallDevices, &m.smallDevices))
 }
 
 // These stop compiling if a part is added that is not hashed above.
@@ -42,7 +39,10 @@ var (
 	}(chip.Set{})
 )
 
-func mix(a, b Fingerprint) Fingerprint { return Fingerprint{a[0] ^ b[0], a[1] ^ b[1]} }
+// hash is a [Fingerprint] in a form that the compiler keeps in registers.
+type hash struct{ low, high uint64 }
+
+func (h hash) mix(other hash) hash { return hash{h.low ^ other.low, h.high ^ other.high} }
 
 // seedsOf has a pair of seeds for each kind of hash, so that no two cancel out when they are mixed.
 var seedsOf = func() (all [hashKinds]seeds) {
@@ -64,32 +64,26 @@ const (
 	hashKinds
 )
 
-func hashOf[T comparable](kind int, value T) Fingerprint {
-	s := &seedsOf[kind]
-	return Fingerprint{maphash.Comparable(s[0], value), maphash.Comparable(s[1], value)}
-}
-
 // hashes remember their last answers, since state changes far less often than it is asked for.
 type hashes struct {
-	devices   devices
-	ofDevices Fingerprint
-
 	board    lastHash[chip.Board]
 	video    lastHash[chip.VideoController]
 	dos      lastHash[dos.State]
 	small    lastHash[smallDevices]
 	progress lastHash[progress]
+	clock    lastHash[uint32]
 }
 
 type lastHash[T comparable] struct {
 	value T
-	hash  Fingerprint
+	hash  hash
 }
 
-func (last *lastHash[T]) of(kind int, value *T) Fingerprint {
-	if !sameBits(&last.value, value) || last.hash == (Fingerprint{}) {
+func (last *lastHash[T]) of(kind int, value *T) hash {
+	if !sameBits(&last.value, value) || last.hash == (hash{}) {
+		s := &seedsOf[kind]
 		last.value = *value
-		last.hash = hashOf(kind, *value)
+		last.hash = hash{maphash.Comparable(s[0], *value), maphash.Comparable(s[1], *value)}
 	}
 	return last.hash
 }

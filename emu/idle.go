@@ -125,7 +125,7 @@ func (d *idleDetector) offersInput() bool {
 
 func (m *Machine) recordPoll(forInput bool) loop {
 	m.caller.Cost += pollCost
-	return m.idle.record(poll{fingerprint: m.timelessFingerprint()[0], forInput: forInput, thisTick: true})
+	return m.idle.record(poll{fingerprint: m.timelessHash().low, forInput: forInput, thisTick: true})
 }
 
 // pollResult says how a program goes on from a poll for input.

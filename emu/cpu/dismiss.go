@@ -129,16 +129,19 @@ func (c *CPU) flipFrame(offset uint16, marks uint64) bool {
 	if !ok || !c.Trusted.Stack.Holds(Range{start, start + frameSize}) || c.marksFrom(start)&frameMarks != marks {
 		return false
 	}
-	c.touchRange(start, frameSize)
+	if c.tags[start]&dirty == 0 {
+		c.noteFirstWrite(start / pageSize)
+	}
+	if !c.plainBlock(start, 8) {
+		return false
+	}
 	c.flipMarks(start, frameMarks)
 	return true
 }
 
-// eraseFrame finishes a trusted IRET.
+// eraseFrame finishes a trusted IRET, whose frame flipFrame has found plain.
 func (c *CPU) eraseFrame() {
-	start := c.in(SS, c.Reg(SP)-frameSize).low()
-	clear(c.bytes[start:][:frameSize])
-	c.touchRange(start, frameSize)
+	*(*[frameSize]byte)(c.bytes[c.in(SS, c.Reg(SP)-frameSize).low():]) = [frameSize]byte{}
 }
 
 func (c *CPU) mayRead(at place, size uint32) bool {

@@ -77,13 +77,11 @@ func (c *CPU) EnableInterrupts() { c.interruptsOn = true }
 
 // SetFlags writes the FLAGS register.
 func (c *CPU) SetFlags(value uint16) {
-	bit := func(flag uint16) uint32 { return uint32(when(value&flag != 0, 1)) }
-	c.flags = flags{
-		result:       int32(bit(SF)<<31 | (bit(SF)^bit(PF)^1)<<30 | (bit(ZF)^1)<<8),
-		carries:      bit(AF)<<4 | bit(OF)<<16,
-		carry:        bit(CF),
-		direction:    uint16(1 - 2*bit(DF)),
-		interruptsOn: value&IF != 0,
-		trap:         value&TF != 0,
-	}
+	bit := func(flag uint16) uint32 { return uint32(value & flag / flag) }
+	c.result = int32(bit(SF)<<31 | (bit(SF)^bit(PF)^1)<<30 | (bit(ZF)^1)<<8)
+	c.carries = bit(AF)<<4 | bit(OF)<<16
+	c.carry = bit(CF)
+	c.direction = uint16(1 - 2*bit(DF))
+	c.interruptsOn = value&IF != 0
+	c.trap = value&TF != 0
 }
