@@ -150,7 +150,7 @@ next:
 					at, value = at.plus(0xFFFE), 0
 				}
 				word := at.low()
-				if at.mayWrap() || !c.isPlain(word) || !t.Stack.Holds(Range{word, word + 2}) || uint32(c.marksFrom(word))&both != value {
+				if at.mayWrap() || !c.isPlain(word) || !t.Stack.Holds(Range{word, word + 2}) || uint32(c.marksInWord(word))&both != value {
 					goto leave
 				}
 				c.flipMarks(word, both)

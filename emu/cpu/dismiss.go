@@ -126,7 +126,8 @@ const (
 // flipFrame marks or unmarks an interrupt's frame, if it lies in the trusted stack and has some marks.
 func (c *CPU) flipFrame(offset uint16, marks uint64) bool {
 	start, ok := c.in(SS, offset).contiguous(frameSize)
-	if !ok || !c.Trusted.Stack.Holds(Range{start, start + frameSize}) || c.marksFrom(start)&frameMarks != marks {
+	inOneWord := start%64 <= 64-frameSize
+	if !ok || !inOneWord || !c.Trusted.Stack.Holds(Range{start, start + frameSize}) || c.marksInWord(start)&frameMarks != marks {
 		return false
 	}
 	if c.tags[start]&dirty == 0 {

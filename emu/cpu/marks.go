@@ -10,15 +10,13 @@ const marksAtOnce = 56
 // Mark sets or clears the marks of size bytes from a linear address. Each byte
 // has one mark, which means nothing to the processor but is part of a snapshot.
 func (c *CPU) Mark(linear uint32, size int, marked bool) {
-	const piece = 32 // which never spans two pages
-	for end := min(linear+uint32(size), memorySize); linear < end; linear += piece - linear%piece {
-		count := min(end-linear, piece-linear%piece)
-		wrong := c.marksFrom(linear)
+	for end := min(linear+uint32(size), memorySize); linear < end; linear += 64 - linear%64 {
+		wrong := c.marksInWord(linear)
 		if marked {
 			wrong = ^wrong
 		}
-		wrong &= 1<<count - 1
-		if wrong != 0 && c.tags[linear]&dirty == 0 {
+		wrong &= 1<<(end-linear) - 1
+		if wrong<<(linear%64) != 0 && c.tags[linear]&dirty == 0 {
 			c.noteFirstWrite(linear / pageSize)
 		}
 		c.flipMarks(linear, wrong)
@@ -35,16 +33,19 @@ func (c *CPU) Marked(linear uint32, size int) bool {
 	return true
 }
 
-// marksFrom has an address's mark in its lowest bit, and those that follow above it.
-func (c *CPU) marksFrom(linear uint32) uint64 {
-	return binary.LittleEndian.Uint64(c.marks[linear&addressMask/8:]) >> (linear % 8)
+// fewMarked is [CPU.Marked] for 1 to marksAtOnce bytes.
+func (c *CPU) fewMarked(linear, size uint32) bool {
+	marks := binary.LittleEndian.Uint64(c.marks[linear&addressMask/8:]) >> (linear % 8)
+	return ^marks<<((64-size)%64) == 0
 }
 
-// fewMarked is [CPU.Marked] for 1 to marksAtOnce bytes.
-func (c *CPU) fewMarked(linear, size uint32) bool { return ^c.marksFrom(linear)<<((64-size)%64) == 0 }
+// marksInWord has an address's mark in its lowest bit, and above it those up to the next multiple of 64.
+func (c *CPU) marksInWord(linear uint32) uint64 {
+	return binary.LittleEndian.Uint64(c.marks[linear&addressMask/64*8:]) >> (linear % 64)
+}
 
-// flipMarks takes bits as marksFrom gives them. Their page must be dirty.
+// flipMarks takes bits as marksInWord gives them. Their page must be dirty.
 func (c *CPU) flipMarks(linear uint32, which uint64) {
-	word := c.marks[linear&addressMask/8:]
-	binary.LittleEndian.PutUint64(word, binary.LittleEndian.Uint64(word)^which<<(linear%8))
+	word := c.marks[linear&addressMask/64*8:]
+	binary.LittleEndian.PutUint64(word, binary.LittleEndian.Uint64(word)^which<<(linear%64))
 }
