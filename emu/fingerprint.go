@@ -23,11 +23,14 @@ func (m *Machine) Fingerprint() Fingerprint {
 func (m *Machine) timelessHash() hash {
 	h := &m.hashes
 	processor, drive := m.cpu.Fingerprint(), m.dos.Drive.Hash()
-	sum := hash{processor[0] ^ drive[0], processor[1] ^ drive[1]}
-	sum = sum.mix(h.board.of(ofBoard, &m.chips.Board))
-	sum = sum.mix(h.video.of(ofVideo, &m.chips.Video))
-	sum = sum.mix(h.dos.of(ofDOS, &m.dosState))
-	return sum.mix(h.small.of(ofSmallDevices, &m.smallDevices))
+	if !sameBits(&h.devices.value, &m.devices) || h.devices.hash == (hash{}) {
+		sum := h.board.of(ofBoard, &m.chips.Board)
+		sum = sum.mix(h.video.of(ofVideo, &m.chips.Video))
+		sum = sum.mix(h.dos.of(ofDOS, &m.dosState))
+		h.devices.hash = sum.mix(h.small.of(ofSmallDevices, &m.smallDevices))
+		h.devices.value = m.devices
+	}
+	return h.devices.hash.mix(hash{processor[0] ^ drive[0], processor[1] ^ drive[1]})
 }
 
 // These stop compiling if a part is added that is not hashed above.
@@ -66,6 +69,7 @@ const (
 
 // hashes remember their last answers, since state changes far less often than it is asked for.
 type hashes struct {
+	devices  lastHash[devices] // of the next four
 	board    lastHash[chip.Board]
 	video    lastHash[chip.VideoController]
 	dos      lastHash[dos.State]

@@ -31,7 +31,7 @@ func (c *CPU) pagesApartFrom(snapshot *Snapshot) []uint16 {
 	s := &c.snapshots
 	pages := slices.Clone(s.changed)
 	for i := uint32(0); i < chunkCount && s.base != snapshot; i++ {
-		if s.base != nil && s.base.chunks[i] == snapshot.chunks[i] {
+		if s.base.chunk(int(i)) == snapshot.chunk(int(i)) {
 			continue
 		}
 		for number := i * pagesInChunk; number < (i+1)*pagesInChunk; number++ {

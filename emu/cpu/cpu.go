@@ -64,7 +64,7 @@ type CPU struct {
 }
 
 // cacheLinePadding starts the large arrays on a line of the host's cache. A test checks it.
-const cacheLinePadding = 10
+const cacheLinePadding = 50
 
 // control is the state that no instruction can read.
 type control struct {
@@ -205,7 +205,7 @@ func (c *CPU) execute(pc uint16, budget uint64, watching bool) (next uint16, err
 		if pc != fetchOp {
 			c.IP = c.ops[pc].ip
 		}
-		if why == uncommon && watching && !c.passesRareGuard(&c.ops[pc], &c.details[pc]) {
+		if why == uncommon && watching && c.details[pc].guard > noGuard && !c.passesRareGuard(&c.ops[pc], &c.details[pc]) {
 			why = toReport
 		}
 		switch why {

@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"hash/maphash"
 )
@@ -34,7 +35,10 @@ type page struct {
 	hash  Fingerprint
 }
 
-var zeroPage page
+var (
+	zeroPage  page
+	zeroChunk chunk
+)
 
 // Fingerprint is a 128-bit hash, comparable within one process.
 type Fingerprint [2]uint64
@@ -50,7 +54,7 @@ type snapshotter struct {
 	// recent lets snapshots share equal pages that do not descend from each other.
 	recent [4096]*page
 	// hashed has two earlier contents of some pages. A polling program's stack keeps coming back to them.
-	hashed [16]struct {
+	hashed [61]struct {
 		contents [2]hashedPage
 		older    uint8
 	}
@@ -91,11 +95,11 @@ func (c *CPU) setDirty(number uint32, isDirty bool) {
 }
 
 func (c *CPU) pageBytes(number uint32) *[pageSize]byte {
-	return (*[pageSize]byte)(c.bytes[number*pageSize:])
+	return (*[pageSize]byte)(c.bytes[number%pageCount*pageSize:])
 }
 
 func (c *CPU) pageMarks(number uint32) *[marksInPage]byte {
-	return (*[marksInPage]byte)(c.marks[number*marksInPage:])
+	return (*[marksInPage]byte)(c.marks[number%pageCount*marksInPage:])
 }
 
 // Ignore leaves a few bytes, all in one 256-byte page, out of fingerprints.
@@ -232,11 +236,16 @@ func (c *CPU) holds(number uint32, p *page) bool {
 	return p.hash == c.snapshots.hashes[number] && p.bytes == *c.pageBytes(number)
 }
 
+func (s *Snapshot) chunk(index int) *chunk {
+	if s == nil || s.chunks[index] == nil {
+		return &zeroChunk
+	}
+	return s.chunks[index]
+}
+
 func (s *Snapshot) page(number uint32) *page {
-	if s != nil {
-		if chunk := s.chunks[number/pagesInChunk]; chunk != nil && chunk[number%pagesInChunk] != nil {
-			return chunk[number%pagesInChunk]
-		}
+	if p := s.chunk(int(number / pagesInChunk))[number%pagesInChunk]; p != nil {
+		return p
 	}
 	return &zeroPage
 }
@@ -251,14 +260,9 @@ func (c *CPU) Restore(snapshot *Snapshot) {
 		s.isChanged[number] = false
 		c.restorePage(uint32(number), snapshot.page(uint32(number)))
 	}
-	for i := uint32(0); i < chunkCount && s.base != snapshot; i++ {
-		if s.base != nil && s.base.chunks[i] == snapshot.chunks[i] {
-			continue
-		}
-		for number := i * pagesInChunk; number < (i+1)*pagesInChunk; number++ {
-			if p := snapshot.page(number); p != s.base.page(number) {
-				c.restorePage(number, p)
-			}
+	for i := 0; i < chunkCount && s.base != snapshot; i++ {
+		if now, then := s.base.chunk(i), snapshot.chunk(i); now != then {
+			c.restoreChunk(uint32(i*pagesInChunk), now, then)
 		}
 	}
 	s.base, s.changed, s.unhashed = snapshot, s.changed[:0], s.unhashed[:0]
@@ -267,6 +271,14 @@ func (c *CPU) Restore(snapshot *Snapshot) {
 	c.IP, c.control = snapshot.state.ip, snapshot.state.control
 	c.SetFlags(snapshot.state.flags)
 	c.trailStart = c.instructions
+}
+
+func (c *CPU) restoreChunk(firstPage uint32, now, then *chunk) {
+	for i, p := range then {
+		if p != now[i] {
+			c.restorePage(firstPage+uint32(i), cmp.Or(p, &zeroPage))
+		}
+	}
 }
 
 func (c *CPU) restorePage(number uint32, p *page) {

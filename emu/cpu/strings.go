@@ -92,12 +92,16 @@ func fill(target []byte, value uint16, w width) {
 		value = value & 0xFF * 0x0101
 	}
 	pattern := uint64(value) * 0x0001000100010001
-	for ; len(target) >= 8; target = target[8:] {
-		binary.LittleEndian.PutUint64(target, pattern)
+	if len(target) < 8 {
+		for i := range target {
+			target[i] = byte(pattern >> (8 * i))
+		}
+		return
 	}
-	for i := range target {
-		target[i] = byte(pattern >> (8 * i))
+	for i := 0; i < len(target)-8; i += 8 {
+		binary.LittleEndian.PutUint64(target[i:i+8], pattern)
 	}
+	binary.LittleEndian.PutUint64(target[len(target)-8:], pattern) // which may overlap the last
 }
 
 func (p place) contiguous(size uint32) (start uint32, ok bool) {
