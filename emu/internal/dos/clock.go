@@ -23,10 +23,12 @@ func (d *DOS) shiftTo(date time.Time) {
 
 // StampOf is a moment as a file's date and time, as near as they can hold it.
 func StampOf(moment time.Time) drive.Stamp {
-	year := min(max(moment.Year(), firstYear), lastYear)
+	year, month, dayOfMonth := moment.Date()
+	hour, minute, second := moment.Clock()
+	year = min(max(year, firstYear), lastYear)
 	return drive.Stamp{
-		Date: uint16((year-firstYear)<<9 | int(moment.Month())<<5 | moment.Day()),
-		Time: uint16(moment.Hour()<<11 | moment.Minute()<<5 | moment.Second()/2),
+		Date: uint16((year-firstYear)<<9 | int(month)<<5 | dayOfMonth),
+		Time: uint16(hour<<11 | minute<<5 | second/2),
 	}
 }
 

@@ -11,35 +11,47 @@ const chunkSize = 1024
 // chunk is a piece of a file. Zeros at its end are left off, and a chunk of
 // nothing else is not kept, so that equal content has an equal hash.
 type chunk struct {
+	key  uint64
 	data []byte // never changed
 	hash Hash
 }
 
 func chunkKey(id ID, offset int) uint64 { return uint64(id)<<32 | uint64(offset/chunkSize) }
 
-func (d *Drive) chunkData(key uint64) []byte {
-	if c, found := d.chunks.get(key); found {
-		return c.data
+// noChunk stands for one of zeros.
+var noChunk chunk
+
+func (d *Drive) chunkAt(key uint64) *chunk {
+	if d.latest != nil && d.latest.key == key {
+		return d.latest
 	}
-	return nil
+	if c, found := d.chunks.get(key); found {
+		return c
+	}
+	return &noChunk
 }
 
 // setChunk keeps data, which nobody may change from then on.
 func (d *Drive) setChunk(key uint64, data []byte) {
-	old, existed := d.chunks.get(key)
-	if existed {
-		d.toggle(old.hash)
+	d.toggle(d.chunkAt(key).hash)
+	if d.latest != nil && d.latest.key != key {
+		d.fileLatest()
 	}
-	data = bytes.TrimRight(data, "\x00")
-	if len(data) == 0 {
-		if existed {
-			d.chunks = d.chunks.without(key)
-		}
-		return
+	d.latest = &chunk{key: key, data: bytes.TrimRight(data, "\x00")}
+	if data := d.latest.data; len(data) > 0 {
+		d.latest.hash = hashOf([...]uint64{key, maphash.Bytes(seeds[0], data), maphash.Bytes(seeds[1], data)})
+		d.toggle(d.latest.hash)
 	}
-	c := &chunk{data, hashOf([...]uint64{key, maphash.Bytes(seeds[0], data), maphash.Bytes(seeds[1], data)})}
-	d.chunks = d.chunks.with(key, c)
-	d.toggle(c.hash)
+}
+
+// fileLatest brings the tree of chunks up to date.
+func (d *Drive) fileLatest() {
+	if len(d.latest.data) > 0 {
+		d.chunks = d.chunks.with(d.latest.key, d.latest)
+	} else {
+		d.chunks = d.chunks.without(d.latest.key)
+	}
+	d.latest = nil
 }
 
 // Fill gives an empty file its content without copying it, so the caller must
@@ -64,7 +76,7 @@ func (d *Drive) ReadAt(id ID, into []byte, offset int) (count int) {
 	for count < len(into) {
 		at := offset + count
 		within := at % chunkSize
-		if data := d.chunkData(chunkKey(id, at)); within < len(data) {
+		if data := d.chunkAt(chunkKey(id, at)).data; within < len(data) {
 			copy(into[count:], data[within:])
 		}
 		count += chunkSize - within
@@ -87,7 +99,7 @@ func (d *Drive) SameContent(id ID, other *Drive, otherID ID) bool {
 	otherEntry, _ := other.Entry(otherID)
 	same := entry.Size == otherEntry.Size
 	for at := 0; same && at < entry.Size; at += chunkSize {
-		same = bytes.Equal(d.chunkData(chunkKey(id, at)), other.chunkData(chunkKey(otherID, at)))
+		same = bytes.Equal(d.chunkAt(chunkKey(id, at)).data, other.chunkAt(chunkKey(otherID, at)).data)
 	}
 	return same
 }
@@ -104,14 +116,14 @@ func (d *Drive) WriteAt(id ID, data []byte, offset int) (count int) {
 		at := offset + count
 		key, within := chunkKey(id, at), at%chunkSize
 		piece := data[count:min(len(data), count+chunkSize-within)]
-		old := d.chunkData(key)
+		old := d.chunkAt(key).data
 		changed := make([]byte, max(len(old), within+len(piece)))
 		copy(changed, old)
 		copy(changed[within:], piece)
 		d.setChunk(key, changed)
 		count += len(piece)
 	}
-	d.update(id, func(e *Entry) { e.Size = max(e.Size, offset+count) })
+	d.setSize(id, max(entry.Size, offset+count))
 	return count
 }
 
@@ -124,21 +136,22 @@ func (d *Drive) Resize(id ID, size int) error {
 	case size-entry.Size > d.Free():
 		return ErrFull
 	default:
-		d.update(id, func(e *Entry) { e.Size = size })
+		d.setSize(id, size)
 	}
 	return nil
 }
 
 func (d *Drive) shrink(id ID, size int) {
 	last := chunkKey(id, size)
-	kept := d.chunkData(last)
+	kept := d.chunkAt(last).data
 	d.setChunk(last, kept[:min(len(kept), size%chunkSize)])
 	for {
+		d.fileLatest()
 		next := d.chunks.atOrAfter(last + 1)
 		if next == nil || next.key >= chunkKey(id+1, 0) {
 			break
 		}
 		d.setChunk(next.key, nil)
 	}
-	d.update(id, func(e *Entry) { e.Size = size })
+	d.setSize(id, size)
 }

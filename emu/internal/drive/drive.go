@@ -69,12 +69,19 @@ var seeds = [len(Hash{})]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
 
 // Drive is the files and folders. The zero value is an empty drive.
 type Drive struct {
-	entries *tree[ID, *Entry]
+	entries *tree[ID, *hashedEntry]
 	names   *tree[string, ID] // by nameKey
 	chunks  *tree[uint64, *chunk]
-	count   int
-	used    int
-	hash    Hash // the exclusive or of the hashes of all entries and chunks
+	// latest is the chunk last written, which is in no tree yet: the next write tends to change it again.
+	latest *chunk
+	count  int
+	used   int
+	hash   Hash // the exclusive or of the hashes of all entries and chunks
+}
+
+type hashedEntry struct {
+	Entry
+	hash Hash
 }
 
 // Hash covers every entry and every byte.
@@ -104,7 +111,7 @@ func (d *Drive) Entry(id ID) (entry Entry, found bool) {
 		return Entry{Attributes: Folder}, true
 	}
 	if stored, found := d.entries.get(id); found {
-		return *stored, true
+		return stored.Entry, true
 	}
 	return Entry{}, false
 }
@@ -144,36 +151,52 @@ func (d *Drive) Create(folder ID, name string, attributes Attributes, modified S
 	if d.entries != nil {
 		id = d.entries.lastKey() + 1
 	}
-	entry := Entry{ID: id, Parent: folder, Name: name, Attributes: attributes, Modified: modified}
-	d.entries = d.entries.with(id, &entry)
+	d.setEntry(Entry{ID: id, Parent: folder, Name: name, Attributes: attributes, Modified: modified})
 	d.names = d.names.with(nameKey(folder, name), id)
 	d.count++
-	d.toggle(hashOf(entry))
 	return id, nil
 }
 
-// update changes an entry, which must exist and not be the root.
-func (d *Drive) update(id ID, change func(*Entry)) {
-	old, _ := d.Entry(id)
-	changed := old
-	change(&changed)
-	if changed == old {
-		return
+// setEntry adds or replaces any entry but the root.
+func (d *Drive) setEntry(entry Entry) {
+	if old, found := d.entries.get(entry.ID); found {
+		if old.Entry == entry {
+			return
+		}
+		d.used -= old.Size
+		d.toggle(old.hash)
 	}
-	d.entries = d.entries.with(id, &changed)
-	d.used += changed.Size - old.Size
-	d.toggle(hashOf(old))
-	d.toggle(hashOf(changed))
+	hashed := &hashedEntry{entry, hashOf(entry)}
+	d.entries = d.entries.with(entry.ID, hashed)
+	d.used += entry.Size
+	d.toggle(hashed.hash)
 }
 
 // SetAttributes changes all but the Folder attribute.
 func (d *Drive) SetAttributes(id ID, attributes Attributes) {
-	d.update(id, func(e *Entry) { e.Attributes = e.Attributes&Folder | attributes&^Folder })
+	entry, _ := d.Entry(id)
+	entry.Attributes = entry.Attributes&Folder | attributes&^Folder
+	d.setEntry(entry)
 }
 
 // SetModified dates an entry.
 func (d *Drive) SetModified(id ID, modified Stamp) {
-	d.update(id, func(e *Entry) { e.Modified = modified })
+	entry, _ := d.Entry(id)
+	entry.Modified = modified
+	d.setEntry(entry)
+}
+
+func (d *Drive) setSize(id ID, size int) {
+	entry, _ := d.Entry(id)
+	entry.Size = size
+	d.setEntry(entry)
+}
+
+func (d *Drive) setName(id, folder ID, name string) {
+	entry, _ := d.Entry(id)
+	entry.Parent = folder
+	entry.Name = name
+	d.setEntry(entry)
 }
 
 // Move gives an entry another name, perhaps in another folder.
@@ -183,7 +206,7 @@ func (d *Drive) Move(id, folder ID, name string) error {
 	}
 	d.Unlink(id)
 	d.names = d.names.with(nameKey(folder, name), id)
-	d.update(id, func(e *Entry) { e.Parent, e.Name = folder, name })
+	d.setName(id, folder, name)
 	return nil
 }
 
@@ -191,7 +214,7 @@ func (d *Drive) Move(id, folder ID, name string) error {
 func (d *Drive) Unlink(id ID) {
 	entry, _ := d.Entry(id)
 	d.names = d.names.without(nameKey(entry.Parent, entry.Name))
-	d.update(id, func(e *Entry) { e.Parent, e.Name = Root, "" })
+	d.setName(id, Root, "")
 }
 
 // Remove deletes a file or an empty folder.
