@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"time"
 )
 
 // againstBaseline compares the CPU time of whole commands with an earlier com86's.
@@ -20,7 +19,7 @@ func (b bench) againstBaseline(ctx context.Context) error {
 		if _, err := b.assemble(ctx, name); err != nil {
 			return err
 		}
-		ratio, err := b.race(ctx, name, rounds, "run", "WORK.COM")
+		ratio, err := b.compare(ctx, name, rounds, "run", "WORK.COM")
 		if err != nil {
 			return err
 		}
@@ -28,6 +27,12 @@ func (b bench) againstBaseline(ctx context.Context) error {
 	}
 	fmt.Printf("| geometric mean of these | | | %.2fx | |\n", mean)
 
+	if _, err := b.assemble(ctx, "rewrite"); err != nil {
+		return err
+	}
+	if _, err := b.compare(ctx, "rewrite", rounds, "run", "WORK.COM"); err != nil {
+		return err
+	}
 	if _, err := b.assemble(ctx, "hello"); err != nil {
 		return err
 	}
@@ -45,7 +50,7 @@ func (b bench) againstBaseline(ctx context.Context) error {
 		{"verify", rounds, []string{"verify"}},
 		{"disasm of 16 MiB", 1, []string{"disasm", "NOISE.BIN"}},
 	} {
-		if _, err := b.race(ctx, job.name, job.rounds, job.args...); err != nil {
+		if _, err := b.compare(ctx, job.name, job.rounds, job.args...); err != nil {
 			return err
 		}
 	}
@@ -53,23 +58,21 @@ func (b bench) againstBaseline(ctx context.Context) error {
 	return nil
 }
 
-// race has both programs take turns at a command, and prints a row.
-func (b bench) race(ctx context.Context, name string, rounds int, args ...string) (ratio float64, err error) {
-	best := [2]time.Duration{math.MaxInt64, math.MaxInt64}
-	var ours *os.ProcessState
-	for range rounds {
-		for i, program := range []string{b.baseline, b.com86} {
-			cmd := exec.CommandContext(ctx, program, args...)
-			cmd.Dir = b.dir
-			if err := cmd.Run(); err != nil {
-				return 0, fmt.Errorf("%s: %w", cmd, err)
-			}
-			best[i] = min(best[i], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
-			ours = cmd.ProcessState
-		}
+// compare races both programs at a command, and prints a row.
+func (b bench) compare(ctx context.Context, name string, rounds int, args ...string) (ratio float64, err error) {
+	seconds, err := medianRace(rounds, func() ([]float64, error) {
+		return race(onOneCore(ctx, b.dir, b.com86, args...), onOneCore(ctx, b.dir, b.baseline, args...))
+	})
+	if err != nil {
+		return 0, err
 	}
-	ratio = float64(best[0]) / float64(best[1])
-	fmt.Printf("| %s | %.3g s | %.3g s | %.2fx | %s |\n", name, best[1].Seconds(), best[0].Seconds(), ratio, peakMemory(ours))
+	onAllCores := exec.CommandContext(ctx, b.com86, args...) // each takes memory of its own
+	onAllCores.Dir = b.dir
+	if err := onAllCores.Run(); err != nil {
+		return 0, fmt.Errorf("%s: %w", onAllCores, err)
+	}
+	ratio = seconds[1] / seconds[0]
+	fmt.Printf("| %s | %.3g s | %.3g s | %.2fx | %s |\n", name, seconds[0], seconds[1], ratio, peakMemory(onAllCores.ProcessState))
 	return ratio, nil
 }
 

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"time"
+	"strings"
 
 	"com86/dosbox"
 )
@@ -24,23 +24,23 @@ var (
 	workloads      = []string{"sieve", "crc", "minimax", "strsort", "digits", "frames"}
 	besideTheMean  = []string{"rewrite", "files", "pixels"}
 	expectedOutput = regexp.MustCompile(`Expected output: (\w+)`)
-	runners        = []string{"com86", "normal", "dynamic"}
+	dosboxCores    = []string{"normal", "dynamic"}
 )
 
 func (b bench) interpreter(ctx context.Context) error {
 	var err error
-	best := map[string][]float64{}
+	seconds := map[string][]float64{}
 	for _, name := range slices.Concat([]string{"hello"}, workloads, besideTheMean) {
-		best[name], err = b.measure(ctx, name)
+		seconds[name], err = b.measure(ctx, name)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
 
-	startUp := best["hello"]
+	startUp := seconds["hello"]
 	fmt.Println("| Workload | com86 | DOSBox normal | DOSBox dynamic | against normal | against dynamic |\n|---|---|---|---|---|---|")
 	row := func(name string) (normal, dynamic float64) {
-		t := best[name]
+		t := seconds[name]
 		ours, normal, dynamic := t[0], t[1]-startUp[1], t[2]-startUp[2]
 		fmt.Printf("| %s | %.2f s | %.2f s | %.2f s | %.1fx | %.2fx |\n", name, ours, normal, dynamic, normal/ours, dynamic/ours)
 		return normal / ours, dynamic / ours
@@ -55,7 +55,7 @@ func (b bench) interpreter(ctx context.Context) error {
 	for _, name := range besideTheMean {
 		row(name)
 	}
-	fmt.Printf("\nhello, whole process: com86 %.1f ms, DOSBox %.0f ms: %.0fx\n", 1000*startUp[0], 1000*startUp[1], startUp[1]/startUp[0])
+	fmt.Printf("\nhello, CPU time of the whole process: com86 %.1f ms, DOSBox %.0f ms: %.0fx\n", 1000*startUp[0], 1000*startUp[1], startUp[1]/startUp[0])
 	return nil
 }
 
@@ -81,27 +81,13 @@ func (b bench) assemble(ctx context.Context, name string) (want string, err erro
 	return string(expectedOutput.FindSubmatch(source)[1]) + "\r\n", nil
 }
 
-// measure returns the best time of each runner, in seconds. They take turns.
+// measure returns the CPU time of com86 and of each of DOSBox's cores, in seconds.
 func (b bench) measure(ctx context.Context, name string) ([]float64, error) {
 	want, err := b.assemble(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	best := slices.Repeat([]float64{math.Inf(1)}, len(runners))
-	for range rounds {
-		for i, runner := range runners {
-			start := time.Now()
-			got, err := b.runOnce(ctx, runner)
-			if err != nil {
-				return nil, err
-			}
-			best[i] = min(best[i], time.Since(start).Seconds())
-			if string(got) != want {
-				return nil, fmt.Errorf("%s printed %q, not %q", runner, got, want)
-			}
-		}
-	}
-	return best, nil
+	return medianRace(rounds, func() ([]float64, error) { return b.raceDOSBox(ctx, want) })
 }
 
 const dosboxConfig = `[cpu]
@@ -118,23 +104,55 @@ WORK.COM > OUT.TXT
 exit
 `
 
-func (b bench) runOnce(ctx context.Context, runner string) (output []byte, err error) {
-	if runner == "com86" {
-		return exec.CommandContext(ctx, b.com86, "run", filepath.Join(b.dir, "WORK.COM")).Output()
+func (b bench) raceDOSBox(ctx context.Context, want string) ([]float64, error) {
+	var ours strings.Builder
+	commands := []*exec.Cmd{onOneCore(ctx, b.dir, b.com86, "run", "WORK.COM")}
+	commands[0].Stdout = &ours
+	for _, core := range dosboxCores {
+		cmd, err := b.inDOSBox(ctx, core)
+		if err != nil {
+			return nil, err
+		}
+		commands = append(commands, cmd)
 	}
+	seconds, err := race(commands...)
+	if err != nil {
+		return nil, err
+	}
+	printed := []string{ours.String()}
+	for _, core := range dosboxCores {
+		output, err := os.ReadFile(filepath.Join(b.dir, core, "OUT.TXT"))
+		if err != nil {
+			return nil, err
+		}
+		printed = append(printed, string(output))
+	}
+	if slices.ContainsFunc(printed, func(got string) bool { return got != want }) {
+		return nil, fmt.Errorf("com86 and DOSBox printed %q, not %q", printed, want)
+	}
+	return seconds, nil
+}
+
+// inDOSBox readies WORK.COM for one of DOSBox's cores, in a folder of that name.
+func (b bench) inDOSBox(ctx context.Context, core string) (*exec.Cmd, error) {
 	binary, err := dosbox.Find()
 	if err != nil {
 		return nil, err
 	}
-	for name, content := range map[string]string{"dosbox.conf": fmt.Sprintf(dosboxConfig, runner), "OUT.TXT": ""} {
-		if err := os.WriteFile(filepath.Join(b.dir, name), []byte(content), 0o600); err != nil {
+	program, err := os.ReadFile(filepath.Join(b.dir, "WORK.COM"))
+	if err != nil {
+		return nil, err
+	}
+	dir := filepath.Join(b.dir, core)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	for name, content := range map[string][]byte{"dosbox.conf": fmt.Appendf(nil, dosboxConfig, core), "WORK.COM": program, "OUT.TXT": nil} {
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
 			return nil, err
 		}
 	}
-	cmd := exec.CommandContext(ctx, binary, "-conf", "dosbox.conf")
-	cmd.Dir, cmd.Env = b.dir, append(os.Environ(), "SDL_VIDEODRIVER=dummy", "SDL_AUDIODRIVER=dummy")
-	if err := cmd.Run(); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(filepath.Join(b.dir, "OUT.TXT"))
+	cmd := onOneCore(ctx, dir, binary, "-conf", "dosbox.conf")
+	cmd.Env = append(os.Environ(), "SDL_VIDEODRIVER=dummy", "SDL_AUDIODRIVER=dummy")
+	return cmd, nil
 }

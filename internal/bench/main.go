@@ -1,5 +1,5 @@
 // Command bench measures com86 against DOSBox and against an earlier com86, side
-// by side, and prints the figures of docs/performance.md. It needs NASM and DOSBox.
+// by side, and prints the figures of docs/performance.md. It needs NASM, DOSBox and taskset.
 //
 //	go run ./internal/bench COM86 BASELINE [baseline|dosbox|replay...]
 package main
@@ -25,9 +25,6 @@ func main() {
 }
 
 type bench struct{ com86, baseline, dir string }
-
-// rounds is how often each thing is measured. The best time counts, since noise only adds.
-const rounds = 3
 
 var parts = map[string]func(bench, context.Context) error{
 	"baseline": bench.againstBaseline,
