@@ -20,7 +20,7 @@ func (f *flags) summed(operands, sum uint32, w width) uint32 {
 	f.result = int32(sum<<(32-w)) >> (32 - w)
 	f.carry = sum >> w & 1
 	operands ^= sum
-	f.carries = operands<<(16-w) | operands&0x10
+	f.carries = operands<<(16-w) | operands&uint32(32-2*w)
 	return sum
 }
 
@@ -29,7 +29,7 @@ func (f *flags) count(a, by uint32, w width) uint32 {
 	by += a
 	f.result = int32(by<<(32-w)) >> (32 - w)
 	a ^= by ^ 1
-	f.carries = a<<(16-w) | a&0x10
+	f.carries = a<<(16-w) | a&uint32(32-2*w)
 	return by
 }
 
