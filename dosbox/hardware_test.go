@@ -85,6 +85,9 @@ var hardwareCases = map[string]struct{ program, input string }{
 	"harmless ports": {program: `put 80h, 1 | put 0F0h, 0 | put 3D8h, 9 | put 3D9h, 4 | put 201h, 0 | put 3B4h, 0Fh | put 3B5h, 66h | get 3B5h | get 3BAh
 		put 388h, 4 | put 389h, 60h | get 388h | put 226h, 1 | get 22Eh | get 22Ah | put 22Ch, 10h | put 331h, 3Fh | put 330h, 90h
 		in ax, 40h | in al, 40h | put 70h, 0Dh | get 71h`},
+	"serial ports with nothing plugged in": {program: `segment_in_es 40h | note word [es:0], word [es:2] | %macro serial 1
+		put %1+3, 80h | put %1, 12 | put %1+1, 0 | get %1 | put %1+3, 1Bh | put %1+4, 0Bh | put %1+1, 1 | put %1+7, 5Ah
+		mov dx, %1+6 | in al, dx | %assign i 1 | %rep 7 | get %1+i | %assign i i+1 | %endrep | put %1, "a" | %endmacro | serial 3F8h | serial 2F8h`},
 	"the refresh bit": {program: `mov cx, 100 | .c: in al, 61h | and al, 10h | cmp al, ah | je .c | mov ah, al | loop .c`},
 	"the system": {program: `do 15h, 0C000h | note ax, word [es:bx], word [es:bx+2] | flag 1 | do 15h, 4F1Eh | note ax | flag 1 | do 15h, 9000h | note ax | flag 1
 		do 15h, 9100h | note ax | do 15h, 1022h | note ax, bx | flag 1 | do 15h, 8800h | note ax`},

@@ -29,8 +29,8 @@ mididevice=none
 [sblaster]
 sbtype=none
 [serial]
-serial1=disabled
-serial2=disabled
+serial1=dummy
+serial2=dummy
 [dos]
 keyboardlayout=us
 hard drive data rate limit=0

@@ -97,3 +97,10 @@ func TestOnlyIBMCallsTheTimersHookWithItsOwnDS(t *testing.T) {
 		play(t, newMachine(t, image, emu.Options{Setup: scenario.Setup{IBM: ibm}}), script)
 	}
 }
+
+func TestWhatASerialPortSendsIsATweak(t *testing.T) {
+	m := newMachine(t, com(t, "mov dx, 2FBh | mov al, 80h | out dx, al | mov dl, 0F8h | out dx, al | call key | mov dl, 0FBh | mov al, 3 | out dx, al"+
+		"| mov dl, 0F8h | out dx, al | key: mov ah, 0 | int 16h | ret"), emu.Options{})
+	play(t, m, "expect untweaked\nkey a")
+	assert.Equal(t, "sent to a serial port", m.Tweak())
+}

@@ -50,7 +50,20 @@ func timerPort(channel int) port {
 	}
 }
 
-var bus = [...]port{
+// withSerialPorts adds each register of each serial chip.
+func withSerialPorts(bus [0x400]port) [0x400]port {
+	for number, first := range chip.SerialPorts {
+		for register := range chip.SerialRegisters {
+			bus[int(first)+register] = port{
+				func(m *Machine) byte { return m.chips.Serial[number].Read(register) },
+				func(m *Machine, value byte) bool { return m.chips.Serial[number].Write(register, value) },
+			}
+		}
+	}
+	return bus
+}
+
+var bus = withSerialPorts([0x400]port{
 	0x20: {
 		func(m *Machine) byte { return m.chips.Interrupts.ReadCommand() },
 		(*Machine).commandInterrupts,
@@ -132,7 +145,7 @@ var bus = [...]port{
 	0x3D9: {absent.in, always((*Machine).selectCGAColour)},
 	0x3DA: {(*Machine).readVideoStatus, absent.out},
 	0x3DB: absent, // the light pen
-}
+})
 
 // portHints explain the refusals that programs most often meet.
 var portHints = map[uint16]string{
@@ -143,8 +156,8 @@ var portHints = map[uint16]string{
 	0x3C5: " (the VGA's planes, as for mode X or a font)",
 	0x3CF: " (the VGA's planes, as for mode X or a font)",
 	0x3D8: " (a graphics mode of the CGA)",
-	0x3F8: " (there is no serial port)",
-	0x3FB: " (there is no serial port)",
+	0x3F9: " (the serial port's interrupt for sending)",
+	0x3FC: " (the serial port's loopback)",
 }
 
 // ports connects the CPU's IN and OUT to the chips.

@@ -1,6 +1,8 @@
 package emu_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -132,4 +134,44 @@ func TestCGAExposesRelianceOnAVGA(t *testing.T) {
 	play(t, newMachine(t, write("3FFFh"), sanitized), "expect exit 0")
 	play(t, newMachine(t, write("3FFEh"), cga), "expect exit 0")
 	assert.Contains(t, runToStop(t, newMachine(t, write("3FFFh"), cga)).Reason, "past a CGA's 16 KiB")
+}
+
+// carelessLoop repeats a few instructions whose addresses drift, and so often goes wrong only in a later round.
+func carelessLoop(random *rand.Rand) string {
+	instructions := []string{
+		"lodsb", "lodsw", "stosb", "stosw", "rep stosw", "rep movsb", "mov cx, 3", "mov cl, 40", "std", "cld",
+		"mov ax, [si]", "mov [di], ax", "add [di], al", "inc word [si]", "xchg [di], al", "mov ax, [bp]", "mov [bp-2], ax",
+		"mov [bp-1], al | mov al, [bp] | dec bp",
+		"inc si", "dec di", "add di, 0FFh", "sub si, 7", "dec bp", "mov bp, sp", "mov si, di",
+		"push ax", "pop ax", "push ax | pop dx", "call f", "dec sp", "inc sp", "int 11h", "int 3",
+		"div cl", "dec cl", "xor dx, dx | div cx", "aam", "mul cl", "cmp di, 0F00h | jb $+3 | pop ax",
+		"mov ax, 0B800h | mov es, ax", "mov ax, 1 | int 33h",
+	}
+	program := "mov si, data | mov di, si | mov bp, sp | mov cx, 9 | x:"
+	for range 2 + random.IntN(5) {
+		program += instructions[random.IntN(len(instructions))] + "|"
+	}
+	return program + "jmp x | f: ret | data: times 200 db 1"
+}
+
+func TestTheQuickRouteFindsWhatTheFullCheckFinds(t *testing.T) {
+	const steps = 3000
+	random := rand.New(rand.NewPCG(1, 2))
+	late := 0
+	for i := range 300 {
+		program := carelessLoop(random)
+		image := com(t, program)
+		options := emu.Options{Setup: scenario.Setup{Sanitize: true, Lenient: i%2 == 0}}
+		quick, full := newMachine(t, image, options), newMachine(t, image, options)
+		full.AddObserver(&counter{})
+		_, quickErr := quick.Step(steps)
+		_, fullErr := full.Step(steps)
+		require.Equal(t, fmt.Sprint(fullErr), fmt.Sprint(quickErr), program)
+		require.Equal(t, full.Position(), quick.Position(), program)
+		require.Equal(t, full.Fingerprint(), quick.Fingerprint(), program)
+		if fullErr != nil && full.Position() > 50 {
+			late++
+		}
+	}
+	assert.Greater(t, late, 30, "too few programs went wrong late")
 }

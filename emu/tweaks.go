@@ -26,6 +26,7 @@ func (m *Machine) Tweaks() (tweaks []string) {
 	}
 	note(m.chips.Speaker.Clicked(), "clicked the speaker")
 	note(m.usedSoundCard, "written to a sound card")
+	note(m.chips.Serial[0].Sent() || m.chips.Serial[1].Sent(), "sent to a serial port")
 	for _, tweak := range [...]string{m.chips.Video.Tweak(), m.bios.Mouse.Tweak(), m.bios.KeyboardTweak()} {
 		note(tweak != "", tweak)
 	}

@@ -205,6 +205,9 @@ var realPlays = map[string]func(w *window){
 
 func TestRealKeysAndClicks(t *testing.T) {
 	eachGame(t, func(t *testing.T, game games.Game, built games.Built) {
+		if game.Name != "tictac" {
+			testkit.Slow(t)
+		}
 		w, closed := openWindow(t, built)
 		realPlays[game.Name](w)
 		w.xdotool("key", "Escape")

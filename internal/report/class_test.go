@@ -220,6 +220,7 @@ func largeClass(students int) *batch.Outcome {
 }
 
 func TestThreeHundredStudentsByTwentyScripts(t *testing.T) {
+	testkit.Slow(t)
 	b := openTab(t)
 	page := Test(largeClass(300))
 	assert.Len(t, page.Items, 300*20+2)

@@ -51,6 +51,9 @@ func New(caller *Caller, chips *chip.Set, state *State, config Config) *BIOS {
 
 	const colour80Columns, hasMouse, kilobytes = 0x20, 0x04, 640
 	b.setDataWord(dataEquipment, colour80Columns|hasMouse)
+	for i, port := range chip.SerialPorts {
+		b.setDataWord(dataSerialPorts+2*uint16(i), port)
+	}
 	b.setDataWord(dataMemorySize, kilobytes)
 	b.setDataWord(dataKeysBounds, dataKeys)
 	b.setDataWord(dataKeysBounds+2, dataKeysEnd)

@@ -4,6 +4,7 @@ import "com86/emu/cpu"
 
 // Offsets in the BIOS data area, at segment 40h.
 const (
+	dataSerialPorts   = 0x00
 	dataEquipment     = 0x10
 	dataMemorySize    = 0x13
 	dataShiftKeys     = 0x17

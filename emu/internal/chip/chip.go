@@ -22,4 +22,5 @@ type Board struct {
 	Speaker    Speaker
 	Keyboard   Keyboard
 	Calendar   Calendar
+	Serial     [len(SerialPorts)]Serial
 }

@@ -1,0 +1,74 @@
+package chip
+
+// Serial is an 8250 with nothing plugged in: it can always send, and never receives.
+type Serial struct {
+	divisor                   [2]byte
+	interrupts                byte
+	lineControl, modemControl byte
+	scratch                   byte
+	sent                      bool
+}
+
+// SerialPorts are the first ports of COM1 and COM2.
+var SerialPorts = [...]uint16{0x3F8, 0x2F8}
+
+// Its registers, by their distance from its first port.
+const (
+	serialData = iota
+	serialInterrupts
+	serialCause
+	serialLineControl
+	serialModemControl
+	serialLineStatus
+	serialModemStatus
+	serialScratch
+	SerialRegisters
+)
+
+// showsDivisor reports whether the first two registers stand for the rate.
+func (s *Serial) showsDivisor(register int) bool {
+	const divisorLatch = 0x80
+	return register <= serialInterrupts && s.lineControl&divisorLatch != 0
+}
+
+// Read is IN from a register.
+func (s *Serial) Read(register int) byte {
+	const noInterrupt, readyToSend = 0x01, 0x60
+	if s.showsDivisor(register) {
+		return s.divisor[register]
+	}
+	return [SerialRegisters]byte{
+		serialInterrupts:   s.interrupts,
+		serialCause:        noInterrupt,
+		serialLineControl:  s.lineControl,
+		serialModemControl: s.modemControl,
+		serialLineStatus:   readyToSend,
+		serialScratch:      s.scratch,
+	}[register]
+}
+
+// Write is OUT to a register. It reports false for the interrupt that asks for
+// more to send, and for the test in which the chip hears itself.
+func (s *Serial) Write(register int, value byte) (supported bool) {
+	const whenSent, loopback = 0x02, 0x10
+	switch {
+	case s.showsDivisor(register):
+		s.divisor[register] = value
+	case register == serialData:
+		s.sent = true
+	case register == serialInterrupts:
+		s.interrupts = value & 0x0F
+		return value&whenSent == 0
+	case register == serialLineControl:
+		s.lineControl = value
+	case register == serialModemControl:
+		s.modemControl = value & 0x1F
+		return value&loopback == 0
+	case register == serialScratch:
+		s.scratch = value
+	}
+	return true
+}
+
+// Sent reports whether the program has ever sent a byte.
+func (s *Serial) Sent() bool { return s.sent }
