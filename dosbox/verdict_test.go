@@ -208,6 +208,10 @@ var verdictCases = map[string]struct{ program, script string }{
 		hookKeys + `jmp $ | handler: push ax | in al, 60h | inc byte [cs:200h] | pop ax | iret`,
 		"key a b\nexpect memory 0x0200 01",
 	},
+	"a timer for sound samples leaves the program time to work": {
+		`mov al, 36h | out 43h, al | mov al, 100 | out 40h, al | mov al, 0 | out 40h, al | xor cx, cx | mov bx, 20 | work: loop work | dec bx | jnz work | ret`,
+		"wait 17\nexpect running\nwait 5\nexpect exit 0",
+	},
 	"seventy retraces take a second": {
 		`mov cx, 70 | mov dx, 3DAh | shown: in al, dx | test al, 8 | jnz shown | hidden: in al, dx | test al, 8 | jz hidden | loop shown | ret`,
 		"wait 17\nexpect running\nwait 2\nexpect exit 0",

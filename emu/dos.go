@@ -67,6 +67,8 @@ type Misses struct {
 	Input bool
 	// Output says that it has printed while handle 1 was not open.
 	Output bool
+	// Coprocessor says that it has installed a compiler's stand-in for the 8087.
+	Coprocessor bool
 }
 
 // Misses says what the program has not found.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -118,4 +119,14 @@ func TestRunSaysWhenOutputIsLost(t *testing.T) {
 	got := com86(t, "", "run", program(t, t.TempDir(), "LOST.COM", `mov byte [19h], " " | mov dl, "x" | mov ah, 2 | int 21h | ret`))
 	assert.Empty(t, got.stdout)
 	assert.Contains(t, got.stderr, "output was lost")
+}
+
+func TestAFailureWithFloatingPointNamesThe8087(t *testing.T) {
+	for exit, named := range map[string]bool{"4C03h": true, "4C00h": false} {
+		dir := t.TempDir()
+		path := program(t, dir, "FLOAT.COM", "mov ax, 2534h | int 21h | mov ax, "+exit+" | int 21h")
+		script := testkit.WriteFile(t, dir, "float.scn", []byte("program FLOAT.COM\nexpect exit 1\n"))
+		assert.Equal(t, named, strings.Contains(com86(t, "", "run", path).stderr, "no 8087"), exit)
+		assert.Equal(t, named, strings.Contains(com86(t, "", "test", script).stdout, "no 8087"), exit)
+	}
 }

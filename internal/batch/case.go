@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -126,7 +127,7 @@ func (c *testCase) playInInterpreter(ctx context.Context, play scenario.PlayOpti
 	defer machine.Recycle()
 	err = c.playOn(ctx, machine, play)
 	if err != nil && ctx.Err() == nil {
-		diagnoses := append(machine.Diagnose(err), c.missingDrive(machine)...)
+		diagnoses := slices.Concat(machine.Diagnose(err), c.missingDrive(machine), missingCoprocessor(machine))
 		c.result.setDiagnoses(diagnoses)
 		if c.Album != nil {
 			c.result.Film.Explain(err, diagnoses, program.Symbols)
@@ -142,6 +143,14 @@ func (c *testCase) missingDrive(machine *emu.Machine) emu.Diagnoses {
 		return nil
 	}
 	return emu.Diagnoses{{Text: fmt.Sprintf("the program looked for %s, and there is no drive; `drive DIR` in the script shows it a folder", scenario.PrintableName(file))}}
+}
+
+// missingCoprocessor speaks only of a program that has ended with an error, as a fault in floating point makes it.
+func missingCoprocessor(machine *emu.Machine) emu.Diagnoses {
+	if !machine.Misses().Coprocessor || machine.Observe().ExitCode == 0 {
+		return nil
+	}
+	return emu.Diagnoses{{Text: "the program has floating point, and found no 8087; `--dosbox` has one"}}
 }
 
 // writeFile keeps the screenshots of several programs apart: won.png becomes won.2-SMALL.png.

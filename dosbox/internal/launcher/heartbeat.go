@@ -11,6 +11,8 @@ const (
 	beatsPerSecond = 8192
 	beatOverhead   = 1250 // cycles, most of them DOSBox's charge for using ports
 	clocksPerBeat  = CyclesPerMillisecond*1000/beatsPerSecond - beatOverhead
+	// fastTimer is a period at which a beat's interrupts take a good part of the next beat.
+	fastTimer = 4096
 
 	portRTCIndex, portRTCData = 0x70, 0x71
 )
@@ -100,6 +102,11 @@ func (a launcher) heartbeat() {
 		a.Label("counted")
 		a.Mov(Byte("timer_reads"), 0)
 		a.Call("catch_up")
+		a.Cmp(Word("timer_period"), fastTimer)
+		a.Jae("feed")
+		a.Call("await_beat")
+		a.Note("so many interrupts have used up this one")
+		a.Label("feed")
 		a.Call("feed_mouse")
 		a.Call("feed_keys")
 		a.Call("look_for_spin")

@@ -71,6 +71,8 @@ type Misses struct {
 	Input bool
 	// Output says that it has printed while handle 1 was not open.
 	Output bool
+	// Coprocessor says that it has installed a compiler's stand-in for the 8087.
+	Coprocessor bool
 }
 
 // DOS performs services on the state that it is given.
