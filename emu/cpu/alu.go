@@ -15,7 +15,7 @@ func (f *flags) add(a, b, carry uint32, w width) uint32 { return f.summed(a^b, a
 func (f *flags) sub(a, b, carry uint32, w width) uint32 { return f.summed(a^b, a-b-carry, w) }
 
 // summed records a sum or a difference. Its operands, XORed with it, give the
-// carry into every bit.
+// carry into every bit. A byte's are moved up, but for AF, which 32-2*w selects.
 func (f *flags) summed(operands, sum uint32, w width) uint32 {
 	f.result = int32(sum<<(32-w)) >> (32 - w)
 	f.carry = sum >> w & 1

@@ -90,7 +90,7 @@ called:
 		goto storeSlowly
 	}
 	goto jump
-branch:
+branch: // a conditional jump is taken
 	if len(mode) == len(watched{}) && c.details[pc-1].guard == guardJump {
 		why = toReport
 		goto undo
@@ -118,12 +118,13 @@ next:
 			}
 			c.noteOp(base+uint64(pc), pc)
 		}
+		// A dismissed op is still reported unless it passes its guard: see dismiss.go.
 		if d, t := &c.details[pc], &c.Trusted; len(mode) == len(watched{}) && d.guard < noGuard && o.kind > lookUp {
 			why = toReport
 			switch {
 			case d.guard == alwaysReport:
 				goto leave
-			case d.guard <= guardUpdate:
+			case d.guard <= guardUpdate: // of its operand
 				at = c.operand(o)
 				size := uint32(d.bits / 8)
 				bytes := Range{at.low(), at.low() + size}
@@ -136,7 +137,7 @@ next:
 				if d.guard != guardRead && !t.AnyMemory && !t.isWritable(bytes) {
 					goto leave
 				}
-			case t.AnyMemory:
+			case t.AnyMemory: // the rest use the stack
 				top, whole := c.in(SS, c.Reg(SP)).contiguous(uint32(d.pops))
 				if !whole || t.Alarm.overlaps(Range{top, top + uint32(d.pops)}) {
 					goto leave

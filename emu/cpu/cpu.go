@@ -192,7 +192,7 @@ func (c *CPU) execute(pc uint16, budget uint64, watching bool) (next uint16, err
 		case watching && hasRoom && !c.Trusted.Suspended:
 			c.limit -= quickOverrun
 			pc, why = runCommon[watched](c, pc)
-		case watching && c.ops[pc].kind > lookUp:
+		case watching && c.ops[pc].kind > lookUp: // near the limit, every op is reported
 			why = toReport
 		case watching:
 			why = unprepared

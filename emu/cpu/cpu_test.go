@@ -341,10 +341,12 @@ func TestCommonLoopCallsNothing(t *testing.T) {
 	build := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-S", "-o", filepath.Join(t.TempDir(), "cpu.a"), ".")
 	listing, err := build.CombinedOutput()
 	require.NoError(t, err, "%s", listing)
-	_, body, found := bytes.Cut(listing, []byte("runCommon[go.shape.[0]bool] STEXT"))
-	require.True(t, found)
-	body, _, _ = bytes.Cut(body, []byte(" STEXT"))
-	assert.NotContains(t, string(body), "CALL\tcom86", "a helper has outgrown the inlining budget on %s", runtime.GOARCH)
+	for _, mode := range []string{"[0]bool", "[2]bool"} { // quick and watched
+		_, body, found := bytes.Cut(listing, []byte("runCommon[go.shape."+mode+"] STEXT"))
+		require.True(t, found)
+		body, _, _ = bytes.Cut(body, []byte(" STEXT"))
+		assert.NotContains(t, string(body), "CALL\tcom86", "a helper has outgrown the inlining budget on %s", runtime.GOARCH)
+	}
 }
 
 func Example() {
