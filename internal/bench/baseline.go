@@ -7,7 +7,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 )
 
@@ -33,7 +32,7 @@ func (b bench) againstBaseline(ctx context.Context) error {
 	if _, err := b.compare(ctx, "rewrite", rounds, "run", "WORK.COM"); err != nil {
 		return err
 	}
-	if _, err := b.assemble(ctx, "hello"); err != nil {
+	if err := b.compareStartUp(ctx); err != nil {
 		return err
 	}
 	if err := errors.Join(b.writeScripts("few", 200), b.writeScripts("many", 2000), b.writeNoise("NOISE.BIN")); err != nil {
@@ -44,7 +43,6 @@ func (b bench) againstBaseline(ctx context.Context) error {
 		rounds int
 		args   []string
 	}{
-		{"hello world", 40 * rounds, []string{"run", "WORK.COM"}},
 		{"200 tiny scripts", rounds, []string{"test", "few"}},
 		{"2,000 tiny scripts", rounds, []string{"test", "many"}},
 		{"verify", rounds, []string{"verify"}},
@@ -66,14 +64,34 @@ func (b bench) compare(ctx context.Context, name string, rounds int, args ...str
 	if err != nil {
 		return 0, err
 	}
-	onAllCores := exec.CommandContext(ctx, b.com86, args...) // each takes memory of its own
-	onAllCores.Dir = b.dir
+	onAllCores := command(ctx, b.dir, b.com86, args...) // each takes memory of its own
 	if err := onAllCores.Run(); err != nil {
 		return 0, fmt.Errorf("%s: %w", onAllCores, err)
 	}
 	ratio = seconds[1] / seconds[0]
 	fmt.Printf("| %s | %.3g s | %.3g s | %.2fx | %s |\n", name, seconds[0], seconds[1], ratio, peakMemory(onAllCores.ProcessState))
 	return ratio, nil
+}
+
+// compareStartUp runs a hello-world in each program in turn. It is too short to
+// race: taskset's own start-up would hide the difference.
+func (b bench) compareStartUp(ctx context.Context) error {
+	if _, err := b.assemble(ctx, "hello"); err != nil {
+		return err
+	}
+	seconds, err := medianRace(100*rounds, func() ([]float64, error) {
+		ours, err := race(command(ctx, b.dir, b.com86, "run", "WORK.COM"))
+		if err != nil {
+			return nil, err
+		}
+		theirs, err := race(command(ctx, b.dir, b.baseline, "run", "WORK.COM"))
+		return append(ours, theirs...), err
+	})
+	if err != nil {
+		return err
+	}
+	fmt.Printf("| hello world | %.3g s | %.3g s | %.2fx | |\n", seconds[0], seconds[1], seconds[1]/seconds[0])
+	return nil
 }
 
 // writeScripts fills a folder with WORK.COM and scripts for it.

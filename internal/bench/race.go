@@ -13,11 +13,15 @@ import (
 // rounds is how often each race is run. The median counts.
 const rounds = 3
 
-// onOneCore is a command for [race].
-func onOneCore(ctx context.Context, dir, program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "taskset", slices.Concat([]string{"--cpu-list", "0", program}, args)...)
+func command(ctx context.Context, dir, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = dir
 	return cmd
+}
+
+// onOneCore is a command for [race].
+func onOneCore(ctx context.Context, dir, program string, args ...string) *exec.Cmd {
+	return command(ctx, dir, "taskset", slices.Concat([]string{"--cpu-list", "0", program}, args)...)
 }
 
 // race runs commands at once, and gives the CPU time of each in seconds. On one
