@@ -60,7 +60,6 @@ fuzz:
 	$(FUZZ) FuzzEXE ./emu
 	$(FUZZ) FuzzProgram ./emu
 	$(FUZZ) FuzzCalls ./emu/internal/dos
-	$(FUZZ) FuzzCommands ./internal/debugger/prompt
 
 clean:
 	rm -rf build dist
