@@ -67,7 +67,8 @@ type Misses struct {
 	Input bool
 	// Output says that it has printed while handle 1 was not open.
 	Output bool
-	// Coprocessor says that it has installed a compiler's stand-in for the 8087.
+	// Coprocessor says that it has installed a compiler's stand-in for the 8087, and
+	// has ended with an error, as a fault in floating point makes it.
 	Coprocessor bool
 }
 
@@ -75,5 +76,6 @@ type Misses struct {
 func (m *Machine) Misses() Misses {
 	misses := Misses(m.dos.Misses)
 	misses.File = fromCodePage(misses.File)
+	misses.Coprocessor = misses.Coprocessor && m.dos.ExitCode != 0
 	return misses
 }

@@ -153,7 +153,7 @@ func (f *runFlags) hints(running *filter.Filter, runErr error) (hints []string) 
 	if running.Machine().Misses().Output {
 		hints = append(hints, "output was lost, as on DOS: handle 1 was closed or the PSP overwritten; --sanitize finds the place of a stray write")
 	}
-	if m := running.Machine(); m.Misses().Coprocessor && m.Observe().ExitCode != 0 {
+	if running.Machine().Misses().Coprocessor {
 		hints = append(hints, "the program has floating point, and found no 8087; it may fail only for that reason, since DOSBox has one")
 	}
 	if running.GaveUpOnInput() {

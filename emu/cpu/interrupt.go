@@ -12,11 +12,9 @@ const (
 func (c *CPU) interrupt(vector byte) {
 	entry := place{offset: 4 * uint16(vector)}
 	offset, segment := c.load16(entry), c.load16(entry.plus(2))
-	for _, word := range [...]uint16{c.Flags(), c.Reg(CS), c.IP} {
-		if at := c.pushed(); !c.putPlain(at, uint32(word)) {
-			c.store(at, 16, uint32(word))
-		}
-	}
+	c.push(c.Flags())
+	c.push(c.Reg(CS))
+	c.push(c.IP)
 	c.interruptsOn, c.trap = false, false
 	c.set16(CS, segment)
 	c.IP = uint16(offset)

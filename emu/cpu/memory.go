@@ -78,7 +78,7 @@ func (c *CPU) isPlain(address uint32) bool {
 // byte would have to be touched. Otherwise it does nothing.
 func (c *CPU) putPlain(p place, value uint32) bool {
 	address := p.low()
-	if p.mayWrap() || binary.LittleEndian.Uint16(c.tags[address:]) != 0x0101*uint16(dirty) {
+	if p.mayWrap() || !c.isPlain(address) {
 		return false
 	}
 	binary.LittleEndian.PutUint16(c.bytes[address:], uint16(value))

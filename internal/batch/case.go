@@ -145,9 +145,8 @@ func (c *testCase) missingDrive(machine *emu.Machine) emu.Diagnoses {
 	return emu.Diagnoses{{Text: fmt.Sprintf("the program looked for %s, and there is no drive; `drive DIR` in the script shows it a folder", scenario.PrintableName(file))}}
 }
 
-// missingCoprocessor speaks only of a program that has ended with an error, as a fault in floating point makes it.
 func missingCoprocessor(machine *emu.Machine) emu.Diagnoses {
-	if !machine.Misses().Coprocessor || machine.Observe().ExitCode == 0 {
+	if !machine.Misses().Coprocessor {
 		return nil
 	}
 	return emu.Diagnoses{{Text: "the program has floating point, and found no 8087; `--dosbox` has one"}}

@@ -69,8 +69,8 @@ func (b bench) unpackSources() error {
 
 // assemble makes a workload WORK.COM, and says what it should print.
 func (b bench) assemble(ctx context.Context, name string) (want string, err error) {
-	nasm := exec.CommandContext(ctx, "nasm", "-fbin", "-o", "WORK.COM", name+".asm")
-	nasm.Dir, nasm.Stderr = b.dir, os.Stderr
+	nasm := command(ctx, b.dir, "nasm", "-fbin", "-o", "WORK.COM", name+".asm")
+	nasm.Stderr = os.Stderr
 	if err := nasm.Run(); err != nil {
 		return "", err
 	}

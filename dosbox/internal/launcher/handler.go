@@ -74,12 +74,14 @@ func (a launcher) beginService(vector, line int) {
 	a.Label(done)
 }
 
-func (a launcher) endOfInterrupt() {
-	const isEnd = 0x20
+// endOfInterrupt is the controller's command, and the bit that all its forms have.
+const endOfInterrupt = 0x20
+
+func (a launcher) endService() {
 	a.ByteVar("in_service") // lines, as in the mask
 	a.Comment("Ends the service of the line with the highest priority, if AL says so.")
 	a.Proc("end_interrupt", func() {
-		a.Test(AL, isEnd)
+		a.Test(AL, endOfInterrupt)
 		a.Jz("write_real")
 		a.Mov(AH, Byte("in_service"))
 		a.Dec(AH)

@@ -18,7 +18,7 @@ const (
 )
 
 func (a launcher) heartbeat() {
-	const rate8192Hz, periodic24Hour, onlyCascade, onlyRTC, endOfInterrupt = 0x23, 0x42, 0xFB, 0xFE, 0x20
+	const rate8192Hz, periodic24Hour, onlyCascade, onlyRTC = 0x23, 0x42, 0xFB, 0xFE
 	const startSetUp, cascadeLine, mode8086 = 0x11, 0x04, 0x01
 	a.byteVars("beats", "beats_owed")
 	// A loop that polls spends its time in the launcher. That time counts, or it would crawl.

@@ -87,5 +87,5 @@ func (a launcher) ports() {
 		a.Jmp("write_real")
 	})
 	a.timerPorts()
-	a.endOfInterrupt()
+	a.endService()
 }

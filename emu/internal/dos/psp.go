@@ -43,9 +43,9 @@ func (d *DOS) writePSP(psp, memoryEnd, environment uint16) {
 	copy(p[:], []byte{opcodeINT, vectorExit})
 	copy(p[pspMemoryEnd:], words(memoryEnd))
 	// The call's offset doubles as the size of the segment, as in CP/M.
-	const segmentSize = 0xFEF0
+	const usableSize = 0xFEF0
 	p[pspCPMCall] = opcodeCALLF
-	copy(p[pspCPMCall+1:], words(segmentSize, uint16((d.bios.Vector(vectorCPM).Linear()-segmentSize)/paragraph)))
+	copy(p[pspCPMCall+1:], words(usableSize, uint16((d.bios.Vector(vectorCPM).Linear()-usableSize)/paragraph)))
 	for i := range savedVectors {
 		handler := d.bios.Vector(byte(vectorTerminated + i))
 		copy(p[pspVectors+4*i:], words(handler.Offset, handler.Segment))
