@@ -1,11 +1,11 @@
 VERSION ?= 0.2.0
 COM86 := build/com86
-BASELINE ?= 3763a89
+BASELINE ?= HEAD
 GAME ?= tictac
 FUZZTIME ?= 2m
 FUZZ := go test -run '^$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 2s -fuzz
 
-.PHONY: all games test lint api dist play bench mutate fuzz clean $(COM86)
+.PHONY: all games test lint dist play bench mutate fuzz clean $(COM86)
 
 all: games
 	$(COM86) verify
@@ -22,7 +22,7 @@ test:
 	@command -v nasm >/dev/null || echo "SKIPPED: the checks that use NASM (no nasm on PATH)"
 	@command -v dosbox >/dev/null || echo "SKIPPED: the checks against DOSBox (no dosbox on PATH)"
 	@command -v Xvfb >/dev/null && command -v xdotool >/dev/null || echo "SKIPPED: the games with real keys and clicks (needs Xvfb and xdotool)"
-	@test -n "$$COM86_NO_SKIP" || echo "SKIPPED: the slowest checks: mutants, a large class in a browser, and the larger games damaged, as released, and in DOSBox (COM86_NO_SKIP is not set)"
+	@test -n "$$COM86_NO_SKIP" || echo "SKIPPED: the slowest checks: mutants, a large class in a browser, and the larger games damaged and in DOSBox (COM86_NO_SKIP is not set)"
 	@test -n "$$COM86_CPU_TESTS" || echo "SKIPPED: the hardware vectors (COM86_CPU_TESTS is not set)"
 
 lint:
@@ -30,24 +30,22 @@ lint:
 	go vet ./...
 	golangci-lint run
 
-api:
-	.ci/api
-
 dist:
-	go run ./internal/dist '$(VERSION)'
+	go run ./internal/tools/dist '$(VERSION)'
 
 play: $(COM86)
 	$(COM86) play $(GAME)
 
+# BASELINE is the commit against which the working tree is raced.
 bench: $(COM86)
 	rm -rf build/baseline && mkdir build/baseline
 	git archive $(BASELINE) | tar -x -C build/baseline
-	cd build/baseline && go build -o com86 ./cmd/com86
-	go run ./internal/bench $(COM86) build/baseline/com86 $(PARTS)
+	$(MAKE) -C build/baseline $(COM86)
+	go run ./internal/tools/bench $(COM86) build/baseline/$(COM86) $(PARTS)
 	go test -p 1 -run '^$$' -bench . ./...
 
 mutate:
-	go run ./internal/mutate
+	go run ./internal/tools/mutate
 
 fuzz:
 	$(FUZZ) FuzzParse ./scenario

@@ -172,8 +172,10 @@ func (c *Coverage) Listing() string {
 	if listing := c.sourceListing(); listing != "" {
 		return listing
 	}
+	var source strings.Builder
+	_ = disasm.WriteSource(&source, c.program.Image, c.program.Symbols) // a Builder takes all
 	// Disassembly numbers every file as if it were a .COM.
-	return c.annotate(disasm.Source(c.program.Image, c.program.Symbols), c.program.firstAddress()-comOrigin)
+	return c.annotate(source.String(), c.program.firstAddress()-comOrigin)
 }
 
 // Annotate is [Coverage.Listing] for the .LST that package asm has written.

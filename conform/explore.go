@@ -207,7 +207,7 @@ func (x *explorer[S]) arrive(p *player[S], from *emu.Snapshot, step *Step[S], ed
 	if result.failure != nil || err != nil || !step.goesOn() {
 		return reached, false, err
 	}
-	return p.settle(step), true, nil // advance is narrower: it knows no tone of any pitch
+	return p.settle(step), true, nil // the step's other right result, which advance does not try
 }
 
 // count adds an expansion to the report. Several machines may be in one model

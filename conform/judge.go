@@ -54,7 +54,7 @@ func (p *player[S]) fault(step *Step[S], got *scenario.Observation, sent error) 
 	if got.State == scenario.Busy || got.State == scenario.Polling {
 		return "the program does not come to rest: it is still " + got.State.String(), comesToRest
 	}
-	if difference := scenario.CompareAll(&p.want, got); difference != nil {
+	if difference := scenario.Compare(&p.want, got); difference != nil {
 		return difference.Summary, difference.Expectation
 	}
 	if tweak := p.tweak(); tweak != "" {

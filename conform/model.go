@@ -10,6 +10,7 @@ package conform
 import (
 	"path/filepath"
 
+	"com86/asm/disasm"
 	"com86/emu"
 	"com86/scenario"
 )
@@ -20,7 +21,7 @@ type Program struct {
 	Name  string
 	Image []byte
 	// Symbols may be nil.
-	Symbols *emu.Symbols
+	Symbols *disasm.Map
 }
 
 // Model says how a program should behave, in terms of a state of type S.

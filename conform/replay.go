@@ -100,7 +100,7 @@ func (v *verifier[S]) replay(ctx context.Context) error {
 }
 
 func (v *verifier[S]) disagreement(events []scenario.Event, want, got *scenario.Observation) *Failure {
-	difference := scenario.CompareAll(want, got)
+	difference := scenario.Compare(want, got)
 	if difference == nil {
 		return nil
 	}

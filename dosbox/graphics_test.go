@@ -32,7 +32,7 @@ func TestPicturesAgreeWithDOSBox(t *testing.T) {
 			typeText(t, machine, "a")
 			typeText(t, session, "a")
 			require.Len(t, session.Observe().Frame.Pixels, 320*200)
-			assert.Nil(t, scenario.CompareAll(session.Observe(), machine.Observe()))
+			assert.Nil(t, scenario.Compare(session.Observe(), machine.Observe()))
 		})
 	}
 }

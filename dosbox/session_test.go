@@ -73,7 +73,7 @@ func TestBadOptionsAreRefused(t *testing.T) {
 	} {
 		_, err := dosbox.Start(t.Context(), endless, options)
 		require.ErrorContains(t, err, message)
-		require.ErrorContains(t, dosbox.PlayWith(t.Context(), endless, options), message)
+		require.ErrorContains(t, dosbox.Play(t.Context(), endless, options), message)
 	}
 	assertEmpty(t, dir)
 }
@@ -95,7 +95,7 @@ func TestPlayStartsTheProgramAndEndsWithIt(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	endsIfFileOpens := assemble(t, `call21 3D00h, 0, 0, name | jc $ | ret | name: db "A.TXT", 0`)
-	assert.NoError(t, dosbox.PlayWith(ctx, endsIfFileOpens, dosbox.Options{Drive: []scenario.File{{Path: "A.TXT"}}}))
+	assert.NoError(t, dosbox.Play(ctx, endsIfFileOpens, dosbox.Options{Drive: []scenario.File{{Path: "A.TXT"}}}))
 }
 
 // awkwardTemp makes the temporary folder one whose name would break a config.
@@ -133,7 +133,7 @@ func TestDOSBoxThatSaysNothingIsNoPass(t *testing.T) {
 	t.Setenv("COM86_DOSBOX", "true")
 	_, err := dosbox.Start(t.Context(), endless, dosbox.Options{})
 	require.ErrorContains(t, err, "DOSBox ended before")
-	require.ErrorContains(t, dosbox.Play(t.Context(), endless, nil), "DOSBox ended before")
+	require.ErrorContains(t, dosbox.Play(t.Context(), endless, dosbox.Options{}), "DOSBox ended before")
 	assertEmpty(t, dir)
 }
 

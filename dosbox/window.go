@@ -14,13 +14,8 @@ import (
 var windowConfig string
 
 // Play runs a program in a DOSBox window, until it ends or the window is closed.
-func Play(ctx context.Context, image []byte, args []string) error {
-	return PlayWith(ctx, image, Options{Args: args})
-}
-
-// PlayWith is [Play] with a name, an environment and a drive. The mouse is
-// always DOSBox's, and there is no time-out.
-func PlayWith(ctx context.Context, image []byte, options Options) error {
+// The mouse is always DOSBox's, and there is no time-out.
+func Play(ctx context.Context, image []byte, options Options) error {
 	target, drive, err := options.prepare(image)
 	if err != nil {
 		return err

@@ -55,8 +55,6 @@ func (m *Machine) Step(count uint64) (done bool, err error) {
 		m.Begin(scenario.Resume())
 	}
 	m.pauseAt = m.Position() + min(count, never-m.Position())
-	m.attachObservers()
-	defer m.detachObservers()
 	for d.running || d.stage != delivered {
 		if d.running {
 			err = m.run()

@@ -142,10 +142,10 @@ func (c *stepCounter) Observe(step *cpu.Step) error {
 	return nil
 }
 
-func TestWatchedTicksLeaveTheCPUsOwnObserverInPlace(t *testing.T) {
+func TestWatchedTicksLeaveAnObserverInPlace(t *testing.T) {
 	m := newMachine(t, com(t, "mov bx, 10 | again: loop $ | dec bx | jnz again | ret"), emu.Options{})
 	counter := &stepCounter{}
-	m.CPU().Observer = counter
+	m.AddObserver(counter)
 	play(t, m, "expect exit 0")
 	assert.Equal(t, m.Position(), counter.steps)
 }

@@ -26,18 +26,12 @@ import (
 // DefaultMaxSteps is the step budget of a machine that names none.
 const DefaultMaxSteps = 3_000_000_000
 
-// MaxCOMSize is the size limit of a .COM file, in bytes.
-const MaxCOMSize = dos.MaxCOMSize
-
 // MaxFileSize is the size limit of any program file: an .EXE may carry more
 // than it loads.
 const MaxFileSize = 16 << 20
 
 // Check reports why a file cannot be loaded as a program, or returns nil.
 func Check(image []byte) error { return dos.Check(image) }
-
-// Symbols is a parsed .MAP file; see [ReadMap] and [disasm.ParseMap].
-type Symbols = disasm.Map
 
 // Options describe a machine. The zero value is a strict 8086 with a mouse.
 type Options struct {
@@ -52,7 +46,7 @@ type Options struct {
 	// shares the data with the caller, as it does the program's, and never changes it.
 	Drive []scenario.File
 	// Symbols label reports, and tell the sanitizer code from data.
-	Symbols *Symbols
+	Symbols *disasm.Map
 	// MaxSteps is the step budget; see [Machine.SetBudget].
 	MaxSteps uint64
 	// Stdout receives DOS and teletype output in code page 437, and Stderr what
@@ -102,8 +96,8 @@ type Machine struct {
 	service    serviceResults
 	hashes     hashes
 
-	polledDirectly  bool // by the instruction at which the CPU has paused
-	removeBystander func()
+	polledDirectly     bool // by the instruction at which the CPU has paused
+	removeIdleObserver func()
 
 	firstDrive  drive.Drive  // as it was at the start
 	sharedDrive *drive.Drive // with the latest snapshot

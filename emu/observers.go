@@ -17,9 +17,6 @@ type serviceObserver interface {
 type observers struct {
 	list       []*cpu.Observer // pointers, so that each can be found again
 	ofServices []serviceObserver
-	// direct is one that the user has put into the CPU's own field.
-	direct  cpu.Observer
-	telling bool
 }
 
 // AddObserver has an observer told of every step, beside any others and the
@@ -44,22 +41,12 @@ func (m *Machine) AddObserver(observer cpu.Observer) (remove func()) {
 
 // replaceObservers puts one observer in the place of all, the sanitizer included.
 func (m *Machine) replaceObservers(observer cpu.Observer) (undo func()) {
-	all := m.observers
-	sanitizer := m.sanitizer
-	direct := m.cpu.Observer
-	removeBystander := m.removeBystander
-
-	m.observers = observers{}
-	m.sanitizer = nil
-	m.cpu.Observer = nil
-	m.removeBystander = nil
+	all, sanitizer, removeIdleObserver := m.observers, m.sanitizer, m.removeIdleObserver
+	m.observers, m.sanitizer, m.removeIdleObserver = observers{}, nil, nil
 	m.cpu.Trusted = cpu.Trusted{}
 	m.AddObserver(observer)
 	return func() {
-		m.observers = all
-		m.sanitizer = sanitizer
-		m.cpu.Observer = direct
-		m.removeBystander = removeBystander
+		m.observers, m.sanitizer, m.removeIdleObserver = all, sanitizer, removeIdleObserver
 		m.observersChanged()
 	}
 }
@@ -72,41 +59,16 @@ func (m *Machine) observersChanged() {
 			o.ofServices = append(o.ofServices, observer)
 		}
 	}
-	m.cpu.Trusted.AnyMemory = len(o.list) > 0 && m.sanitizer == nil && o.direct == nil
+	m.cpu.Trusted.AnyMemory = len(o.list) > 0 && m.sanitizer == nil
 	m.cpu.Trusted.Alarm = watchedData
 	m.cpu.ObserveAfresh()
-	if m.cpu.Observer == nil {
-		m.cpu.Observer = o
-	}
-}
-
-// attachObservers takes over the CPU's field for the length of a run.
-func (m *Machine) attachObservers() {
-	o := &m.observers
-	direct := m.cpu.Observer
-	if direct == cpu.Observer(o) {
-		direct = nil
-	}
-	if direct != nil || o.direct != nil {
-		o.direct = direct
-		m.observersChanged()
-	}
-	m.cpu.Observer = direct
+	m.cpu.Observer = nil
 	if len(o.list) > 0 {
 		m.cpu.Observer = o
 	}
 }
 
-func (m *Machine) detachObservers() {
-	if direct := m.observers.direct; direct != nil {
-		m.cpu.Observer = direct
-	}
-}
-
 func (o *observers) Observe(step *cpu.Step) error {
-	if o.telling { // by a direct observer that chains to the one that it found
-		return nil
-	}
 	dismiss := true
 	for _, observer := range o.list {
 		step.Dismiss = false
@@ -116,16 +78,8 @@ func (o *observers) Observe(step *cpu.Step) error {
 		}
 		dismiss = dismiss && step.Dismiss
 	}
-	var err error
-	if o.direct != nil {
-		step.Dismiss = false
-		o.telling = true
-		err = o.direct.Observe(step)
-		o.telling = false
-		dismiss = dismiss && step.Dismiss
-	}
 	step.Dismiss = dismiss
-	return err
+	return nil
 }
 
 func (m *Machine) addBuiltInObservers() {

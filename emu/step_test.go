@@ -112,35 +112,24 @@ func TestAStopShowsWhatRan(t *testing.T) {
 type counter struct {
 	steps   int
 	dismiss bool
-	chained cpu.Observer
 }
 
 func (c *counter) Observe(step *cpu.Step) error {
 	c.steps++
 	step.Dismiss = c.dismiss
-	if c.chained != nil {
-		return c.chained.Observe(step)
-	}
 	return nil
 }
 
 func TestObserversCompose(t *testing.T) {
-	image := com(t, "mov cx, 10 | x: loop x | mov al, [2000h]")
-	for name, attach := range map[string]func(*emu.Machine, *counter){
-		"added":    func(m *emu.Machine, c *counter) { m.AddObserver(c) },
-		"assigned": func(m *emu.Machine, c *counter) { m.CPU().Observer = c },
-		"chained":  func(m *emu.Machine, c *counter) { c.chained, m.CPU().Observer = m.CPU().Observer, c },
-	} {
-		m, every := newMachine(t, image, sanitized), &counter{}
-		m.AddObserver(&counter{dismiss: true})
-		_, err := m.Step(4) // after which the loop has been dismissed
-		require.NoError(t, err)
-		attach(m, every)
-		stop := runToStop(t, m)
-		assert.Equal(t, emu.UninitialisedRead, stop.Mistake, name)
-		assert.Equal(t, m.Address(0x2000), stop.Memory, name)
-		assert.Equal(t, 7, every.steps, name)
-	}
+	m, every := newMachine(t, com(t, "mov cx, 10 | x: loop x | mov al, [2000h]"), sanitized), &counter{}
+	m.AddObserver(&counter{dismiss: true})
+	_, err := m.Step(4) // after which the loop has been dismissed
+	require.NoError(t, err)
+	m.AddObserver(every)
+	stop := runToStop(t, m)
+	assert.Equal(t, emu.UninitialisedRead, stop.Mistake)
+	assert.Equal(t, m.Address(0x2000), stop.Memory)
+	assert.Equal(t, 7, every.steps)
 }
 
 func TestAnObserverCanBeRemoved(t *testing.T) {

@@ -64,10 +64,10 @@ func sampled(ticksWithoutPoll uint32) bool {
 	return ticksWithoutPoll == 1 || powerOfFour
 }
 
-// bystander is an observer for the sake of the [dataWatcher], which comes with any.
-type bystander struct{}
+// idleObserver does nothing. Adding any observer switches on the [dataWatcher].
+type idleObserver struct{}
 
-func (bystander) Observe(step *cpu.Step) error {
+func (idleObserver) Observe(step *cpu.Step) error {
 	step.Dismiss = true
 	return nil
 }
@@ -76,13 +76,10 @@ func (bystander) Observe(step *cpu.Step) error {
 func (m *Machine) syncWatcher() {
 	switch watching := m.watching(); {
 	case watching && len(m.observers.list) == 0:
-		m.removeBystander = m.AddObserver(bystander{})
-		m.attachObservers()
-	case !watching && m.removeBystander != nil:
-		m.detachObservers()
-		m.removeBystander()
-		m.removeBystander = nil
-		m.attachObservers()
+		m.removeIdleObserver = m.AddObserver(idleObserver{})
+	case !watching && m.removeIdleObserver != nil:
+		m.removeIdleObserver()
+		m.removeIdleObserver = nil
 	}
 }
 

@@ -14,26 +14,31 @@ type Difference struct {
 	Expectation string
 }
 
-// Compare returns the first difference in exit code, frame or tones, or nil.
+// Compare returns the first difference that a player can notice, or nil.
 // Programs that have not exited count as being in the same state.
 func Compare(want, got *Observation) *Difference {
+	w, g := want.Pointer, got.Pointer
 	switch {
 	case want.State == Exited && (got.State != Exited || got.ExitCode != want.ExitCode):
-		return &Difference{
-			fmt.Sprintf("wanted exit code %d, but the program %s", want.ExitCode, got.status()),
-			fmt.Sprint("expect exit ", want.ExitCode),
-		}
+		return differs(fmt.Sprint("exit ", want.ExitCode), "wanted exit code %d, but the program %s", want.ExitCode, got.status())
 	case want.State != Exited && got.State == Exited:
-		return &Difference{"the program " + got.status(), "expect running"}
+		return differs("running", "the program %s", got.status())
 	case want.Frame != got.Frame:
 		return compareFrames(&want.Frame, &got.Frame)
-	case !sameTones(want.Tones, got.Tones):
-		return &Difference{
-			fmt.Sprintf("wanted tones %s, heard %s", toneText(want.Tones), toneText(got.Tones)),
-			"expect tones " + toneText(want.Tones),
-		}
+	case !slices.Equal(want.Tones, got.Tones):
+		return differs("tones "+toneText(want.Tones), "wanted tones %s, heard %s", toneText(want.Tones), toneText(got.Tones))
+	case want.Bells != got.Bells:
+		return differs(fmt.Sprint("bells ", want.Bells), "wanted %d rings of the bell, heard %d", want.Bells, got.Bells)
+	case w != g && w.edges() != g.edges():
+		return differs("pointer range "+w.edges(), "wanted the mouse pointer free within %s, found it confined to %s", w.edges(), g.edges())
+	case w != g:
+		return differs(fmt.Sprint("pointer at ", w.X, " ", w.Y), "wanted the mouse pointer at %d %d, found it at %d %d", w.X, w.Y, g.X, g.Y)
 	}
 	return nil
+}
+
+func differs(check, format string, args ...any) *Difference {
+	return &Difference{Summary: fmt.Sprintf(format, args...), Expectation: "expect " + check}
 }
 
 func (o *Observation) status() string {
@@ -43,39 +48,12 @@ func (o *Observation) status() string {
 	return "is " + o.State.String()
 }
 
-// CompareAll is [Compare] with the rest of what a player can notice: the bell,
-// and the pointer's range and place.
-func CompareAll(want, got *Observation) *Difference {
-	if difference := Compare(want, got); difference != nil {
-		return difference
-	}
-	w, g := want.Pointer, got.Pointer
-	switch {
-	case want.Bells != got.Bells:
-		return &Difference{fmt.Sprintf("wanted %d rings of the bell, heard %d", want.Bells, got.Bells), fmt.Sprint("expect bells ", want.Bells)}
-	case w != g && w.edges() != g.edges():
-		return &Difference{
-			fmt.Sprintf("wanted the mouse pointer free within %s, found it confined to %s", w.edges(), g.edges()),
-			"expect pointer range " + w.edges(),
-		}
-	case w != g:
-		return &Difference{
-			fmt.Sprintf("wanted the mouse pointer at %d %d, found it at %d %d", w.X, w.Y, g.X, g.Y),
-			fmt.Sprint("expect pointer at ", w.X, " ", w.Y),
-		}
-	}
-	return nil
-}
-
 func (p Pointer) edges() string { return fmt.Sprint(p.Left, p.Top, p.Right, p.Bottom) }
 
 // compareFrames describes two frames that differ, by what a reader would notice first.
 func compareFrames(want, got *Frame) *Difference {
 	if want.Mode != got.Mode {
-		return &Difference{
-			fmt.Sprintf("wanted video mode %s, found %s", modeName(want.Mode), modeName(got.Mode)),
-			"expect mode " + modeName(want.Mode),
-		}
+		return differs("mode "+modeName(want.Mode), "wanted video mode %s, found %s", modeName(want.Mode), modeName(got.Mode))
 	}
 	for _, compare := range []func(want, got *Frame) *Difference{compareText, comparePixels, comparePalettes, compareCells} {
 		if difference := compare(want, got); difference != nil {
@@ -84,11 +62,11 @@ func compareFrames(want, got *Frame) *Difference {
 	}
 	switch {
 	case want.Cursor != got.Cursor:
-		return &Difference{fmt.Sprintf("wanted the cursor %v, found it %v", want.Cursor, got.Cursor), fmt.Sprint("expect cursor ", want.Cursor)}
+		return differs(fmt.Sprint("cursor ", want.Cursor), "wanted the cursor %v, found it %v", want.Cursor, got.Cursor)
 	case want.Border != got.Border:
-		return &Difference{fmt.Sprintf("wanted border color %02X, found %02X", want.Border, got.Border), fmt.Sprintf("expect border %02X", want.Border)}
+		return differs(fmt.Sprintf("border %02X", want.Border), "wanted border color %02X, found %02X", want.Border, got.Border)
 	}
-	return &Difference{"the mouse pointer is " + visibility(got.PointerShown), "expect pointer " + visibility(want.PointerShown)}
+	return differs("pointer "+visibility(want.PointerShown), "the mouse pointer is %s", visibility(got.PointerShown))
 }
 
 func compareText(want, got *Frame) *Difference {
@@ -103,10 +81,7 @@ func compareText(want, got *Frame) *Difference {
 		}
 		if from < to {
 			text := Quote(string(wanted[from:to]))
-			return &Difference{
-				fmt.Sprintf("at column %d, row %d: wanted %s, found %s", from, row, text, Quote(string(found[from:to]))),
-				fmt.Sprintf("expect at %d %d %s", from, row, text),
-			}
+			return differs(fmt.Sprintf("at %d %d %s", from, row, text), "at column %d, row %d: wanted %s, found %s", from, row, text, Quote(string(found[from:to])))
 		}
 	}
 	return nil
@@ -116,10 +91,7 @@ func comparePixels(want, got *Frame) *Difference {
 	for i := range max(len(want.Pixels), len(got.Pixels)) {
 		x, y := i%PixelCols, i/PixelCols
 		if wanted, found := want.Pixel(x, y), got.Pixel(x, y); wanted != found {
-			return &Difference{
-				fmt.Sprintf("at pixel %d, %d: wanted color %02X, found %02X", x, y, wanted, found),
-				fmt.Sprintf("expect pixel %d %d %02X", x, y, wanted),
-			}
+			return differs(fmt.Sprintf("pixel %d %d %02X", x, y, wanted), "at pixel %d, %d: wanted color %02X, found %02X", x, y, wanted, found)
 		}
 	}
 	return nil
@@ -128,10 +100,7 @@ func comparePixels(want, got *Frame) *Difference {
 func comparePalettes(want, got *Frame) *Difference {
 	for i := 0; i+3 <= min(len(want.Palette), len(got.Palette)); i += 3 {
 		if wanted, found := want.Palette[i:i+3], got.Palette[i:i+3]; wanted != found {
-			return &Difference{
-				fmt.Sprintf("in the palette's color %02X: wanted % X, found % X", i/3, wanted, found),
-				fmt.Sprintf("expect palette %02X % X", i/3, wanted),
-			}
+			return differs(fmt.Sprintf("palette %02X % X", i/3, wanted), "in the palette's color %02X: wanted % X, found % X", i/3, wanted, found)
 		}
 	}
 	return nil
@@ -148,10 +117,7 @@ func compareCells(want, got *Frame) *Difference {
 		if i%2 == 1 {
 			what = "color"
 		}
-		return &Difference{
-			fmt.Sprintf("at column %d, row %d: wanted %s %02X, found %02X", col, row, what, wanted, got.Cells[i]),
-			fmt.Sprintf("expect %s %d %d %02X", what, col, row, wanted),
-		}
+		return differs(fmt.Sprintf("%s %d %d %02X", what, col, row, wanted), "at column %d, row %d: wanted %s %02X, found %02X", col, row, what, wanted, got.Cells[i])
 	}
 	return nil
 }
@@ -174,9 +140,6 @@ func visibility(shown bool) string {
 const anyLength = -2
 
 func sameTones(want, got []Tone) bool {
-	if len(want) > 0 && len(got) > 0 && (want[0].Hz == 0 || got[0].Hz == 0) {
-		return true // one side has heard only that there was a sound
-	}
 	return slices.EqualFunc(want, got, func(w, g Tone) bool { return w == g || w == Tone{g.Hz, anyLength} })
 }
 

@@ -53,7 +53,6 @@ type Pointer struct {
 
 // Tone is a sound from the PC speaker.
 type Tone struct {
-	// Hz is zero if the machine hears only that there was a sound, as DOSBox does.
 	Hz int
 	// Ticks is how long it lasted, or [Sounding].
 	Ticks int

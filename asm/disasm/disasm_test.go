@@ -3,6 +3,7 @@ package disasm_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
 
@@ -15,7 +16,9 @@ import (
 
 func roundTrip(t *testing.T, file []byte, symbols *disasm.Map) string {
 	t.Helper()
-	source := disasm.Source(file, symbols)
+	var written strings.Builder
+	require.NoError(t, disasm.WriteSource(&written, file, symbols))
+	source := written.String()
 	again := testkit.NASM(t, source)
 	for i := range min(len(file), len(again)) {
 		if file[i] != again[i] {
@@ -152,8 +155,10 @@ func FuzzParseMap(f *testing.F) {
 	})
 }
 
-func ExampleSource() {
-	fmt.Print(disasm.Source([]byte{0x40, 0x75, 0xFD, 0xC3}, nil))
+func ExampleWriteSource() {
+	if err := disasm.WriteSource(os.Stdout, []byte{0x40, 0x75, 0xFD, 0xC3}, nil); err != nil {
+		fmt.Println(err)
+	}
 	// Output:
 	//         cpu 8086
 	//         org 0x100

@@ -8,16 +8,9 @@ import (
 	"strings"
 )
 
-// Source disassembles a whole file into NASM source that assembles back to the
+// WriteSource disassembles a whole file into NASM source that assembles back to the
 // same bytes, whatever the file holds. Data, and instructions that NASM would
 // encode another way, become db lines. Symbols may be nil.
-func Source(file []byte, symbols *Map) string {
-	var source strings.Builder
-	_ = WriteSource(&source, file, symbols) // a Builder takes all
-	return source.String()
-}
-
-// WriteSource writes [Source] as it goes, which can be many times the file's size.
 func WriteSource(out io.Writer, file []byte, symbols *Map) error {
 	if _, isEXE := readEXEHeader(file); isEXE {
 		symbols = nil // the map of an .EXE counts from its module, not from the file

@@ -41,7 +41,7 @@ func playCommand() *cobra.Command {
 				return err
 			}
 			if f.inDOSBox {
-				return dosbox.PlayWith(cmd.Context(), program.Image, machine.DOSBox(program))
+				return dosbox.Play(cmd.Context(), program.Image, machine.DOSBox(program))
 			}
 			return f.playInTerminal(cmd, program, machine)
 		},

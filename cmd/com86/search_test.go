@@ -12,7 +12,7 @@ import (
 	"com86/internal/testkit"
 )
 
-const releasedTictac = "testdata/released/TICTAC.COM"
+const releasedTictac = "testdata/stored/3763a89/TICTAC.COM"
 
 func TestCompareProvesTheReleasedGameTheSame(t *testing.T) {
 	got := com86(t, "", "compare", releasedTictac, "tictac", "--keys", "1-9 n Esc", "--no-clicks")

@@ -80,12 +80,3 @@ func (c *CPU) codeWhenRun(pc uint16, number uint64) uint64 {
 	}
 	return code
 }
-
-// Recent lists where the latest instructions were, oldest first: up to 256.
-func (c *CPU) Recent() []Address {
-	var recent []Address
-	for _, executed := range c.History(longestHistory) {
-		recent = append(recent, executed.At)
-	}
-	return recent
-}

@@ -1,6 +1,7 @@
 package games_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -36,7 +37,10 @@ func TestBuildsAreSmallAndRepeatable(t *testing.T) {
 
 func TestNASMRebuildsEachGame(t *testing.T) {
 	eachGame(t, func(t *testing.T, _ games.Game, built games.Built) {
-		for _, source := range []string{built.NASM(), disasm.Source(built.Image, built.Symbols), disasm.Source(built.Image, nil)} {
+		var labelled, plain strings.Builder
+		require.NoError(t, disasm.WriteSource(&labelled, built.Image, built.Symbols))
+		require.NoError(t, disasm.WriteSource(&plain, built.Image, nil))
+		for _, source := range []string{built.NASM(), labelled.String(), plain.String()} {
 			assert.Equal(t, built.Image, testkit.NASM(t, source))
 		}
 	})
@@ -78,7 +82,7 @@ func TestAnIdleGameHalts(t *testing.T) {
 	eachGame(t, func(t *testing.T, _ games.Game, built games.Built) {
 		m := started(t, built)
 		counter := &haltCounter{CPU: m.CPU()}
-		m.CPU().Observer = counter
+		m.AddObserver(counter)
 		require.NoError(t, m.Send(scenario.Wait(5)))
 		assert.GreaterOrEqual(t, counter.halts, 5)
 	})

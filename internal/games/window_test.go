@@ -58,7 +58,7 @@ func openWindow(t *testing.T, built games.Built) (w *window, closed <-chan error
 	result, ended := make(chan error, 1), make(chan struct{})
 	go func() {
 		defer close(ended)
-		result <- dosbox.Play(t.Context(), built.Image, nil)
+		result <- dosbox.Play(t.Context(), built.Image, dosbox.Options{})
 	}()
 	t.Cleanup(func() { <-ended })
 	w.follow(scenario.Resume())

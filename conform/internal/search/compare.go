@@ -35,7 +35,7 @@ func (r *rig) difference(older, newer *side, after scenario.Event) *fault {
 	}
 	if r.judge == JudgeAll {
 		want, got := older.machine.Observe(), newer.machine.Observe()
-		if d := scenario.CompareAll(want, got); d != nil {
+		if d := scenario.Compare(want, got); d != nil {
 			return differs(d.Summary, append([]check{{line: d.Expectation}}, strangeRows(&want.Frame, &got.Frame)...)...)
 		}
 		if f := compareTweaks(older, newer); f != nil {

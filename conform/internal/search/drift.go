@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"com86/asm/disasm"
 	"com86/emu"
 	"com86/scenario"
 )
@@ -20,7 +21,7 @@ type variation struct {
 
 // Drift says what varies most among some states of a program: which register,
 // which variable, or the stack. It leaves the machine in one of them.
-func Drift(machine *emu.Machine, symbols *emu.Symbols, states []*emu.Snapshot) string {
+func Drift(machine *emu.Machine, symbols *disasm.Map, states []*emu.Snapshot) string {
 	if len(states) < 2 {
 		return ""
 	}
@@ -64,7 +65,7 @@ type area struct {
 	low, high uint32
 }
 
-func memoryVariations(machine *emu.Machine, symbols *emu.Symbols, states []*emu.Snapshot) []variation {
+func memoryVariations(machine *emu.Machine, symbols *disasm.Map, states []*emu.Snapshot) []variation {
 	var variations []variation
 	areas := varyingAreas(machine, symbols, states)
 	for _, a := range areas {
@@ -89,7 +90,7 @@ func (a area) digest(machine *emu.Machine, base *emu.Snapshot) string {
 }
 
 // varyingAreas groups the bytes that differ between the states.
-func varyingAreas(machine *emu.Machine, symbols *emu.Symbols, states []*emu.Snapshot) (areas []area) {
+func varyingAreas(machine *emu.Machine, symbols *disasm.Map, states []*emu.Snapshot) (areas []area) {
 	const mostAreas = 200
 	varying := map[uint32]bool{}
 	layout := memoryLayout{base: machine.Address(0).Linear(), symbols: symbols, stackLow: memorySize}
@@ -115,7 +116,7 @@ func varyingAreas(machine *emu.Machine, symbols *emu.Symbols, states []*emu.Snap
 
 type memoryLayout struct {
 	base                uint32 // from which the map counts
-	symbols             *emu.Symbols
+	symbols             *disasm.Map
 	stackLow, stackHigh uint32
 }
 

@@ -40,7 +40,7 @@ func TestNumbersDoNotDependOnThePieces(t *testing.T) {
 }
 
 func TestDriftNamesWhatKeepsChanging(t *testing.T) {
-	symbols := &emu.Symbols{Symbols: []disasm.Region{{Address: 0x200, Size: 2, Kind: disasm.Variable, Name: "moves"}}}
+	symbols := &disasm.Map{Symbols: []disasm.Region{{Address: 0x200, Size: 2, Kind: disasm.Variable, Name: "moves"}}}
 	for change, want := range map[string]string{
 		"inc di":                     "the register DI (20 values)",
 		"add word [200h], 80h":       "the variable moves (20 values)",

@@ -1,7 +1,7 @@
 // Command bench measures com86 against DOSBox and against an earlier com86, side
 // by side, and prints the figures of docs/performance.md. It needs NASM, DOSBox and taskset.
 //
-//	go run ./internal/bench COM86 BASELINE [baseline|dosbox|replay...]
+//	go run ./internal/tools/bench COM86 BASELINE [baseline|dosbox|replay...]
 package main
 
 import (

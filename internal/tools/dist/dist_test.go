@@ -33,7 +33,7 @@ func TestTheBinaryInATarballCanBeRun(t *testing.T) {
 }
 
 func TestAZipHasAllThatAUserNeeds(t *testing.T) {
-	t.Chdir("../..")
+	t.Chdir("../../..")
 	shared, err := sharedFiles()
 	require.NoError(t, err)
 	name, archive, err := pack(platform{"windows", "amd64"}, "1.2.3", shared)
