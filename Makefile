@@ -48,9 +48,9 @@ mutate:
 	go run ./internal/tools/mutate
 
 fuzz:
-	$(FUZZ) FuzzParse ./scenario
+	$(FUZZ) FuzzParse$$ ./internal/script
 	$(FUZZ) FuzzTemplate ./conform/internal/template
-	$(FUZZ) FuzzParseKeys ./internal/searches
+	$(FUZZ) FuzzParseKeys ./internal/script
 	$(FUZZ) FuzzParseMap ./asm/disasm
 	$(FUZZ) FuzzSource ./asm/disasm
 	$(FUZZ) FuzzListing ./internal/assembler

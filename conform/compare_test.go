@@ -17,13 +17,13 @@ func compareSources(t *testing.T, older, newer string, options conform.SearchOpt
 	report, err := conform.Compare(t.Context(), oldSubject, newSubject, options)
 	require.NoError(t, err)
 	for _, f := range report.Findings {
-		assert.NoError(t, playSaved(t, f.Script, oldSubject), "the script must pass on the old program:\n%s", f.Script.Text)
-		assert.Error(t, playSaved(t, f.Script, newSubject), "the script must fail on the new program:\n%s", f.Script.Text)
+		assert.NoError(t, playSaved(t, f.Script, oldSubject), "the script must pass on the old program:\n%s", f.Script.String())
+		assert.Error(t, playSaved(t, f.Script, newSubject), "the script must fail on the new program:\n%s", f.Script.String())
 	}
 	return report
 }
 
-func onlyFinding(t *testing.T, report *conform.SearchReport) conform.Finding {
+func onlyFinding(t *testing.T, report *conform.SearchReport) *conform.Finding {
 	t.Helper()
 	require.Equal(t, conform.Found, report.Verdict, report.Unclosed)
 	require.Len(t, report.Findings, 1)
@@ -185,7 +185,7 @@ func TestJudges(t *testing.T) {
 		{`007 008`, `007 009`, false, false, false},
 		{`none`, `0`, false, false, false},
 	} {
-		for judge, same := range map[conform.Judge]bool{conform.JudgeAll: c.all, conform.JudgeOutput: c.output, conform.JudgeNumbers: c.numbers} {
+		for judge, same := range map[string]bool{conform.JudgeAll: c.all, conform.JudgeOutput: c.output, conform.JudgeNumbers: c.numbers} {
 			report := compareSources(t, printing(c.older), printing(c.newer), conform.SearchOptions{Judge: judge, Input: "a"})
 			assert.Equal(t, same, report.Verdict == conform.Proved, "%s: %s against %s", judge, c.older, c.newer)
 		}

@@ -11,6 +11,8 @@ import (
 	. "com86/asm"
 	"com86/conform"
 	"com86/emu"
+	"com86/emu/emutest"
+	"com86/internal/result"
 	"com86/internal/testkit"
 	"com86/scenario"
 )
@@ -78,9 +80,9 @@ func TestShortestCounterexampleOnAnyNumberOfWorkers(t *testing.T) {
 		assert.Len(t, first.Failure.Events, 7, "20 takes seven keys")
 
 		if stop := first.Failure.Stop; stop == nil || stop.Cause != emu.BudgetSpent {
-			script := testkit.WriteFile(t, t.TempDir(), "again.scn", []byte(first.Failure.Script))
-			var failure *scenario.Failure
-			require.ErrorAs(t, emu.RunScript(t.Context(), script, program.Image), &failure, first.Failure.Script)
+			script := testkit.WriteFile(t, t.TempDir(), "again.scn", []byte(first.Failure.Script.String()))
+			var failure *result.Finding
+			require.ErrorAs(t, emutest.RunScript(t.Context(), script, program.Image), &failure, first.Failure.Script)
 		}
 	}
 }
@@ -103,7 +105,7 @@ func TestStateBudgetFails(t *testing.T) {
 	report, err := conform.Explore(t.Context(), adderProgram(func(a *Assembler) { a.Inc(SI) }), adder{}, conform.Options{MaxStates: 500})
 	require.NoError(t, err)
 	require.NotNil(t, report.Failure)
-	assert.Contains(t, report.Failure.String(), "does not close")
+	assert.Contains(t, report.Failure.Error(), "does not close")
 }
 
 func TestWalkFindsABugToo(t *testing.T) {

@@ -18,10 +18,11 @@ import (
 // mismatch or a spent budget is the report's Failure; the error is for a
 // program that cannot be loaded or a context that has ended.
 func Explore[S comparable](ctx context.Context, program Program, model Model[S], options Options) (*Report[S], error) {
-	if err := options.readDrive(); err != nil {
+	subject, err := options.subject(program)
+	if err != nil {
 		return nil, err
 	}
-	x, err := explore(ctx, program, model, options)
+	x, err := explore(ctx, subject, model, options)
 	if err != nil {
 		return nil, err
 	}
@@ -57,16 +58,16 @@ type expansion[S comparable] struct {
 	inputs  int
 	moves   []Move[S]
 	ahead   []arrival[S]
-	failure *Failure
+	failure *mismatch
 	failed  graph.Edge
 }
 
 // explore searches until the states close or something fails.
-func explore[S comparable](ctx context.Context, program Program, model Model[S], options Options) (*explorer[S], error) {
+func explore[S comparable](ctx context.Context, subject Subject, model Model[S], options Options) (*explorer[S], error) {
 	options.MaxStates = cmp.Or(options.MaxStates, 200_000)
 	x := &explorer[S]{model: model, options: options, counted: map[S]struct{}{}}
 	for range workerCount(options) {
-		p, err := newPlayer(ctx, program, model, options)
+		p, err := newPlayer(ctx, subject, model, options)
 		if err != nil {
 			return nil, err
 		}
@@ -74,7 +75,7 @@ func explore[S comparable](ctx context.Context, program Program, model Model[S],
 		if !options.strictness.on {
 			continue
 		}
-		p, err = newPlayer(ctx, program, model, options)
+		p, err = newPlayer(ctx, subject, model, options)
 		if err != nil {
 			return nil, err
 		}

@@ -1,97 +1,66 @@
 package conform
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
 	"com86/emu"
+	"com86/internal/hostfs"
+	"com86/internal/script"
 	"com86/scenario"
 )
 
-// Failure is a counterexample.
-type Failure struct {
-	// Reason says what went wrong.
-	Reason string
-	// Events lead there from the start.
-	Events []scenario.Event
-	// Script is a .scn file that fails in the same way.
-	Script string
-	// Want and Got are the screens.
-	Want, Got scenario.Frame
-	// Stop is set if the machine stopped the program.
-	Stop *emu.Stop
-
-	// Unclosed is set if no mismatch was found, but the state budget was spent.
-	Unclosed bool
-	// InReplay is set if the interpreter and DOSBox disagree. Want is then the
-	// interpreter's screen. There is no script if DOSBox failed to answer.
-	InReplay bool
-
-	expectation string // the script's last line
-	slow        bool   // the last event took more than mayTake ticks
-	mayTake     int
-	mostSteps   uint64 // from the start, if the budget was spent
+// mismatch is a finding that lacks its events and its script.
+type mismatch struct {
+	Finding
+	check script.Check // that notices it
+	// A script waits far longer than a search does, so it has to be told of a slow reply or of a spent budget.
+	slow      bool
+	mayTake   int    // ticks
+	mostSteps uint64 // from the start
 }
 
-// String is the whole report: the reason, the script and both screens.
-func (f *Failure) String() string {
-	switch {
-	case f.Script == "":
-		return f.Reason
-	case f.Unclosed:
-		return fmt.Sprintf("%s\n\n%s", f.Reason, f.Script)
-	case f.InReplay:
-		return fmt.Sprintf("%s\n\nThis script reproduces it with --dosbox:\n\n%s\ninterpreter:\n%sDOSBox:\n%s",
-			f.Reason, f.Script, f.Want.Boxed(), f.Got.Boxed())
+// after completes the finding with the events that lead there.
+func (f *mismatch) after(events []scenario.Event, subject Subject) *Finding {
+	subject.Setup.Lenient = f.Stop == nil || f.Stop.Cause != emu.Finding // the plain setting, where it will do
+	w := script.NewWriter(strings.ToLower(hostfs.Stem(cmp.Or(subject.Program.Name, "program"))), subject.Settings())
+	for _, event := range events {
+		w.Add(script.Check{Line: event.String()})
 	}
-	text := fmt.Sprintf("%s\n\nThis script reproduces it:\n\n%s\nwanted:\n%sgot:\n", f.Reason, f.Script, f.Want.Boxed())
-	if f.Stop != nil {
-		return text + f.Stop.Details()
-	}
-	return text + f.Got.Boxed()
-}
-
-func (f *Failure) writeScript(program string, options Options) {
-	options.Setup.Lenient = f.Stop == nil || f.Stop.Cause != emu.Finding // the plain setting, where it will do
-	script := scenario.Script{Program: program, Args: options.Args, Setup: options.Setup, Drive: options.Drive, Env: options.Env}
-	lines := script.Header()
-	for _, event := range f.Events {
-		lines = append(lines, event.String())
-	}
-	lines = append(lines, f.expectation)
+	w.Add(f.check)
 	if f.slow {
-		lines = append(lines, fmt.Sprint("expect elapsed ", f.mayTake))
+		w.Add(script.Expect("elapsed %d", f.mayTake))
 	} else if f.mostSteps > 0 {
-		lines = append(lines, fmt.Sprint("expect steps ", f.mostSteps))
+		w.Add(script.Expect("steps %d", f.mostSteps))
 	}
-	f.Script = strings.Join(lines, "\n") + "\n"
+	f.Events, f.Script = events, w.Script()
+	f.Line = len(f.Script.Lines)
+	return &f.Finding
 }
 
 // counterexample replays steps that are known to fail. It leaves out what the
-// failure does not depend on: the tidying, and the times of day that were varied.
-func (p *player[S]) counterexample(steps []Step[S], known *Failure) (*Failure, error) {
+// failure does not depend on: the resets after each step, and the times of day that were varied.
+func (p *player[S]) counterexample(steps []Step[S], known *mismatch) (*Finding, error) {
 	candidates := [][]Step[S]{
 		joinWaits(withClocksFrom(steps, len(steps))),
 		joinWaits(withClocksFrom(steps, len(steps)-1)),
 		steps,
 	}
+	var events []scenario.Event
 	for _, candidate := range candidates {
 		for level := tidyNothing; level <= tidyAll; level++ {
-			path, failure, err := p.replay(candidate, level)
+			path, again, err := p.replay(candidate, level)
 			if err != nil {
 				return nil, err
 			}
-			known.Events = path
-			if failure != nil && failure.Reason == known.Reason && failure.Want == known.Want {
-				failure.Events = path // and a run from the start has the fuller trail
-				failure.writeScript(p.program.Name, p.options)
-				return failure, nil
+			if again != nil && again.Reason == known.Reason && *again.Want == *known.Want {
+				return again.after(path, p.subject), nil // a run from the start has more of the last instructions
 			}
+			events = path
 		}
 	}
-	known.writeScript(p.program.Name, p.options)
-	return known, nil
+	return known.after(events, p.subject), nil
 }
 
 // withClocksFrom copies steps, without the needless times of day before one of them.

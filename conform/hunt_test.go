@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"com86/conform"
+	"com86/internal/result"
 )
 
 func huntSource(t *testing.T, source string, options conform.SearchOptions) *conform.SearchReport {
@@ -15,10 +16,10 @@ func huntSource(t *testing.T, source string, options conform.SearchOptions) *con
 	report, err := conform.Hunt(t.Context(), subject, options)
 	require.NoError(t, err)
 	for _, f := range report.Findings {
-		assert.Error(t, playSaved(t, f.Script, subject), "the script must fail:\n%s", f.Script.Text)
+		assert.Error(t, playSaved(t, f.Script, subject), "the script must fail:\n%s", f.Script.String())
 	}
 	for _, script := range report.Suite {
-		assert.NoError(t, playSaved(t, script, subject), script.Text)
+		assert.NoError(t, playSaved(t, script, subject), script.String())
 	}
 	return report
 }
@@ -44,7 +45,7 @@ func TestHuntReportsEachFaultOnce(t *testing.T) {
 		db 0Fh, 0FFh`, conform.SearchOptions{})
 	found := map[string]string{}
 	for _, f := range report.Findings {
-		found[string(rune(f.Events[len(f.Events)-1].Key.Char()))] = f.Kind
+		found[string(rune(f.Events[len(f.Events)-1].Key.Char()))] = string(f.Kind)
 	}
 	assert.Len(t, report.Findings, 5)
 	assert.Equal(t, map[string]string{"1": "crash", "a": "sanitizer", "\x00": "hang", "p": "hang", "b": "crash"}, found,
@@ -59,7 +60,7 @@ func TestHuntTellsALongComputationFromAHang(t *testing.T) {
 		return
 	}
 	f := onlyFinding(t, huntSource(t, tally("spin: inc ax / inc bx / jmp spin"), options))
-	assert.Equal(t, "hang", f.Kind)
+	assert.Equal(t, result.Hang, f.Kind)
 	assert.Equal(t, `type "+++++"; expect waiting`, bodyOf(f.Script))
 }
 
@@ -108,5 +109,5 @@ func TestTheSuiteCoversWhatAFaultReachedFirst(t *testing.T) {
 	report := huntSource(t, "xor ax, ax / int 16h / sub al, '1' / mov cl, al / mov ax, 100 / div cl / mov ah, 4Ch / int 21h",
 		conform.SearchOptions{Keys: keysOf("12"), Suite: true})
 	require.Len(t, report.Suite, 1)
-	assert.Contains(t, report.Suite[0].Text, "expect exit 100")
+	assert.Contains(t, report.Suite[0].String(), "expect exit 100")
 }

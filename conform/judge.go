@@ -5,33 +5,34 @@ import (
 	"fmt"
 
 	"com86/emu"
+	"com86/internal/result"
+	"com86/internal/script"
 	"com86/scenario"
 )
 
 // judge compares what a step has led to with what it should have. Sent is the
 // error of its events. One that is not the program's fault, such as a cancelled
 // context, is passed on.
-func (p *player[S]) judge(step *Step[S], sent error) (*Failure, error) {
+func (p *player[S]) judge(step *Step[S], sent error) (*mismatch, error) {
 	got := p.machine.Observe()
 	p.wantAfter(step, got)
 	stop, stopped := errors.AsType[*emu.Stop](sent)
 	if sent != nil && !stopped && got.State != scenario.Exited {
 		return nil, sent
 	}
-	reason, expectation := p.fault(step, got, sent)
+	reason, check := p.fault(step, got, sent)
 	if reason == "" {
 		return nil, nil
 	}
-	failure := &Failure{Reason: reason, Want: p.want.Frame, Got: got.Frame, Stop: stop, expectation: expectation}
+	failure := &mismatch{Finding: Finding{Kind: result.Counterexample, Reason: reason, Want: new(p.want.Frame), Got: new(got.Frame), Stop: stop}, check: check}
 	if p.options.strictness.on {
-		// A script waits for a program far longer than we do, and has to be told not to.
 		failure.slow = got.Elapsed > p.mayTake(step)
 		failure.mayTake = p.mayTake(step)
 	}
 	return failure, nil
 }
 
-func (p *player[S]) judgeEither(step *Step[S], sent error) (*Failure, error) {
+func (p *player[S]) judgeEither(step *Step[S], sent error) (*mismatch, error) {
 	failure, err := p.judge(step, sent)
 	if failure == nil || step.orElse == nil {
 		return failure, err
@@ -43,33 +44,29 @@ func (p *player[S]) judgeEither(step *Step[S], sent error) (*Failure, error) {
 }
 
 // fault says what is wrong, if anything, and gives a script line that would notice.
-func (p *player[S]) fault(step *Step[S], got *scenario.Observation, sent error) (reason, expectation string) {
-	comesToRest := "expect waiting"
-	if step.Exits {
-		comesToRest = fmt.Sprint("expect exit ", step.ExitCode)
-	}
+func (p *player[S]) fault(step *Step[S], got *scenario.Observation, sent error) (reason string, check script.Check) {
 	if stop, stopped := errors.AsType[*emu.Stop](sent); stopped {
-		return stop.Error(), comesToRest
+		return stop.Error(), script.ExpectState(&p.want)
 	}
 	if got.State == scenario.Busy || got.State == scenario.Polling {
-		return "the program does not come to rest: it is still " + got.State.String(), comesToRest
+		return "the program does not come to rest: it is still " + got.State.String(), script.ExpectState(&p.want)
 	}
-	if difference := scenario.Compare(&p.want, got); difference != nil {
-		return difference.Summary, difference.Expectation
+	if difference := script.Compare(&p.want, got); difference != nil {
+		return difference.Summary, difference.Check
 	}
 	if tweak := p.tweak(); tweak != "" {
-		return "the program has " + tweak, "expect untweaked"
+		return "the program has " + tweak, script.Expect("untweaked")
 	}
 	if path := p.writtenFile(); path != "" {
-		return "the program has written the file " + path, "expect file " + scenario.Quote(path) + " missing"
+		return "the program has written the file " + path, script.Expect("file %s missing", scenario.Quote(path))
 	}
 	if sent != nil {
-		return sent.Error(), "expect running"
+		return sent.Error(), script.Expect("running")
 	}
 	if p.options.strictness.on && got.Elapsed > p.mayTake(step) {
-		return fmt.Sprintf("the reply took %d ticks, where %d are allowed", got.Elapsed, p.mayTake(step)), comesToRest
+		return fmt.Sprintf("the reply took %d ticks, where %d are allowed", got.Elapsed, p.mayTake(step)), script.ExpectState(&p.want)
 	}
-	return "", ""
+	return "", check
 }
 
 func (p *player[S]) tweak() string {
@@ -135,7 +132,7 @@ func (p *player[S]) wantFrame(state S, got *scenario.Observation) {
 
 // wantedPointer is free to go anywhere, and is where the player has left it.
 func (p *player[S]) wantedPointer(got *scenario.Observation) scenario.Pointer {
-	if !p.options.strictness.pointer || p.options.Setup.Mouse != scenario.MouseDriver {
+	if !p.options.strictness.pointer || p.subject.Setup.Mouse != scenario.MouseDriver {
 		return got.Pointer
 	}
 	const width, height = scenario.Cols * scenario.CellPixels, scenario.Rows * scenario.CellPixels

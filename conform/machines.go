@@ -9,6 +9,7 @@ import (
 
 	"com86/conform/internal/graph"
 	"com86/emu"
+	"com86/internal/script"
 	"com86/scenario"
 )
 
@@ -26,7 +27,7 @@ func OtherMachines(usual scenario.Setup) []scenario.Setup {
 // machineName is the lines with which a script asks for a machine.
 func machineName(setup scenario.Setup) string {
 	setup.Sanitize = false
-	return cmp.Or(strings.Join(scenario.Header("", nil, setup)[1:], " with "), "the default")
+	return cmp.Or(strings.Join(script.SetupLines(setup), " with "), "the default")
 }
 
 var sampleWalks = Walks{Seed: 1, Count: 100, Length: 40}
@@ -38,7 +39,7 @@ type machineCheck struct {
 	inputs   int
 	hits     []emu.Hit
 	walks    [][]scenario.Event
-	failure  *Failure
+	failure  *Finding
 }
 
 // checkMachines walks the usual machine, which the search never leaves untidied,
@@ -68,17 +69,17 @@ func (v *verifier[S]) checkMachines(ctx context.Context) error {
 			v.forgetSearch()
 			return nil
 		}
-		mergeHits(v.hits, check.hits)
+		emu.MergeHits(v.hits, check.hits)
 	}
 	v.walks, v.others = checks[0].walks, checks[1:]
 	return nil
 }
 
 func (v *verifier[S]) checkMachine(ctx context.Context, check *machineCheck, usual bool) error {
-	model, options := v.model.on(check.setup), v.options.Options
-	options.Setup, options.Progress, options.Workers = check.setup, nil, 1
+	subject, model, options := v.subject, v.model.on(check.setup), v.options.Options
+	subject.Setup, options.Progress, options.Workers = check.setup, nil, 1
 	if usual || !v.small {
-		report, err := walk(ctx, v.program, model, slices.Values(v.plannedWalks[model.noMouse]()), options)
+		report, err := walk(ctx, subject, model, slices.Values(v.plannedWalks[model.noMouse]()), options)
 		if err != nil {
 			return err
 		}
@@ -89,11 +90,11 @@ func (v *verifier[S]) checkMachine(ctx context.Context, check *machineCheck, usu
 		if usual || check.failure != nil {
 			return nil
 		}
-		if err := v.retrace(ctx, model, options, check); err != nil || check.failure != nil || !v.hasNewCode(check.hits) {
+		if err := v.retrace(ctx, subject, model, options, check); err != nil || check.failure != nil || !v.hasNewCode(check.hits) {
 			return err
 		}
 	}
-	x, err := explore(ctx, v.program, model, options)
+	x, err := explore(ctx, subject, model, options)
 	if err != nil {
 		return err
 	}
@@ -106,8 +107,8 @@ func (v *verifier[S]) checkMachine(ctx context.Context, check *machineCheck, usu
 }
 
 // retrace takes, on another machine, the paths that first ran some code.
-func (v *verifier[S]) retrace(ctx context.Context, model *thorough[S], options Options, check *machineCheck) error {
-	p, err := newPlayer(ctx, v.program, model, options)
+func (v *verifier[S]) retrace(ctx context.Context, subject Subject, model *thorough[S], options Options, check *machineCheck) error {
+	p, err := newPlayer(ctx, subject, model, options)
 	if err != nil {
 		return err
 	}
@@ -125,7 +126,7 @@ func (v *verifier[S]) retrace(ctx context.Context, model *thorough[S], options O
 		}
 	}
 	check.inputs += p.inputs
-	mergeHits(check.hits, p.coverage.Hits)
+	emu.MergeHits(check.hits, p.coverage.Hits)
 	return nil
 }
 

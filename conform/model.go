@@ -8,21 +8,24 @@
 package conform
 
 import (
-	"path/filepath"
-
-	"com86/asm/disasm"
 	"com86/emu"
+	"com86/internal/hostfs"
+	"com86/internal/result"
+	"com86/internal/run"
 	"com86/scenario"
 )
 
-// Program is what is checked.
-type Program struct {
-	// Name is how a counterexample's script refers to it.
-	Name  string
-	Image []byte
-	// Symbols may be nil.
-	Symbols *disasm.Map
-}
+// Program is what is checked. Its Name is how a counterexample's script refers to it, and
+// what it is called on drive C; its Image is the .COM or .EXE; its Symbols may be nil.
+type Program = run.Program
+
+// Subject is a Program with the machine on which it runs: a [scenario.Setup], Args and Env.
+type Subject = run.Spec
+
+// Finding is something wrong with a program, and prints as the commands print it. It has a
+// Kind, a Reason, the Events that lead there, a Script that fails in the same way, the
+// screens Want and Got, and the [emu.Stop] if the machine stopped the program.
+type Finding = result.Finding
 
 // Model says how a program should behave, in terms of a state of type S.
 // Its methods are called concurrently, and must depend on their arguments only.
@@ -43,7 +46,7 @@ type Options struct {
 	Args []string
 	// Env adds NAME=VALUE strings to the environment.
 	Env []string
-	// Drive, if set, is the folder that drive C starts as; see [scenario.ReadDrive].
+	// Drive, if set, is the folder that drive C starts as.
 	Drive string
 	// MaxStates fails an exploration that does not close. The default is 200,000.
 	MaxStates int
@@ -55,25 +58,16 @@ type Options struct {
 	Progress func(states, inputs int)
 
 	strictness strictness
-	files      []scenario.File // of Drive
 }
 
-// readDrive reads the folder once for all the machines of a check.
-func (o *Options) readDrive() (err error) {
-	if o.Drive == "" {
-		return nil
+// subject reads the drive, once for all the machines of a check.
+func (o *Options) subject(program Program) (s Subject, err error) {
+	s = Subject{Program: program, Setup: o.Setup, Args: o.Args, Env: o.Env}
+	if o.Drive != "" {
+		s.DriveFolder = hostfs.PathFrom("", o.Drive)
+		s.Drive, _, err = new(hostfs.Host).ReadDrive(o.Drive) // a file that DOS cannot name is not the program's concern
 	}
-	// A counterexample's script must find it from wherever it is saved.
-	o.Drive, err = filepath.Abs(o.Drive)
-	if err != nil {
-		return err
-	}
-	o.files, _, err = scenario.ReadDrive(o.Drive) // a file that DOS cannot name is not the program's concern
-	return err
-}
-
-func (o *Options) machine(program Program) emu.Options {
-	return emu.Options{Setup: o.Setup, Args: o.Args, Env: o.Env, Drive: o.files, Symbols: program.Symbols}
+	return s, err
 }
 
 // strictness is what [Verify] judges beyond the screen, the tones and the exit code.
@@ -107,5 +101,5 @@ type Report[S comparable] struct {
 	// instruction that the check did.
 	Tour [][]scenario.Event
 	// Failure is nil if the program conforms.
-	Failure *Failure
+	Failure *Finding
 }

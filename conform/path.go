@@ -38,7 +38,7 @@ func (x *explorer[S]) stepsTo(edge graph.Edge) []Step[S] {
 	return steps
 }
 
-func (x *explorer[S]) fail(edge graph.Edge, failure *Failure) (err error) {
+func (x *explorer[S]) fail(edge graph.Edge, failure *mismatch) (err error) {
 	x.report.Failure, err = x.players[0].counterexample(x.stepsTo(edge), failure)
 	return err
 }

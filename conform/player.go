@@ -12,7 +12,7 @@ import (
 // player takes steps on one machine and judges them.
 type player[S comparable] struct {
 	model      Model[S]
-	program    Program
+	subject    Subject
 	options    Options
 	machine    *emu.Machine
 	loaded     *emu.Snapshot // before the first instruction
@@ -33,14 +33,12 @@ type player[S comparable] struct {
 
 var blank = scenario.Blank()
 
-func newPlayer[S comparable](ctx context.Context, program Program, model Model[S], options Options) (*player[S], error) {
-	options.Setup.Sanitize, options.Setup.Lenient = true, false
+func newPlayer[S comparable](ctx context.Context, subject Subject, model Model[S], options Options) (*player[S], error) {
+	subject.Setup.Sanitize, subject.Setup.Lenient = true, false
 	options.MaxSteps = cmp.Or(options.MaxSteps, 10_000_000)
-	p := &player[S]{model: model, program: program, options: options}
-	settings := options.machine(program)
-	settings.Coverage = &p.coverage
+	p := &player[S]{model: model, subject: subject, options: options}
 	var err error
-	p.machine, err = emu.New(ctx, program.Image, settings)
+	p.machine, err = subject.Start(ctx, emu.Options{Coverage: &p.coverage})
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +127,7 @@ func (p *player[S]) setClock(step *Step[S]) {
 func (p *player[S]) adjust(event scenario.Event) { _ = p.send(event) }
 
 // take plays a step, and returns a failure that lacks only its path.
-func (p *player[S]) take(step *Step[S]) (failure *Failure, err error) {
+func (p *player[S]) take(step *Step[S]) (failure *mismatch, err error) {
 	for ; step != nil && failure == nil && err == nil; step = step.Then {
 		if p.isSteadyWait(step) {
 			failure, err = p.watch(step)
@@ -147,7 +145,7 @@ func (p *player[S]) isSteadyWait(step *Step[S]) bool {
 }
 
 // watch judges a steady wait at every tick, so that nothing comes and goes unseen.
-func (p *player[S]) watch(step *Step[S]) (failure *Failure, err error) {
+func (p *player[S]) watch(step *Step[S]) (failure *mismatch, err error) {
 	tick := *step
 	tick.Events = []scenario.Event{scenario.Wait(1)}
 	p.setClock(step)
@@ -231,7 +229,7 @@ func (p *player[S]) tidy(step *Step[S], level tidying) {
 
 // replay plays steps, of which the first opens the program, as far as the first
 // failure. It returns the events that it sent.
-func (p *player[S]) replay(steps []Step[S], level tidying) (path []scenario.Event, failure *Failure, err error) {
+func (p *player[S]) replay(steps []Step[S], level tidying) (path []scenario.Event, failure *mismatch, err error) {
 	p.restore(p.loaded, p.model.Start())
 	p.path, p.recording = nil, true
 	start := p.machine.Steps()

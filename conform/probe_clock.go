@@ -78,7 +78,7 @@ func (pr *prober[S]) compareClocks(ctx context.Context, node int, step Step[S], 
 		return false, false, nil
 	}
 	// A machine of its own leaves the search's coverage as it is.
-	p, err := newPlayer(ctx, pr.players[0].program, pr.explorer.model, pr.options)
+	p, err := newPlayer(ctx, pr.players[0].subject, pr.explorer.model, pr.options)
 	if err != nil {
 		return false, false, err
 	}

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"com86/emu"
+	"com86/internal/result"
+	"com86/internal/script"
 	"com86/scenario"
 )
 
@@ -17,20 +19,6 @@ type Replayer interface {
 	// the start, with event -1, and after each event.
 	Replay(paths [][]scenario.Event, visit func(path, event int, o *scenario.Observation) error) error
 	Close() error
-}
-
-// Launcher starts a [Replayer] for a program, on a machine like the interpreter's.
-// Package conformtest has one for DOSBox.
-type Launcher func(ctx context.Context, image []byte, machine emu.Options) (Replayer, error)
-
-// Replay is what DOSBox has confirmed.
-type Replay struct {
-	Paths  int `json:"paths"`
-	Frames int `json:"frames"`
-	// Inputs counts keys, clicks and waits, as a report's own count does.
-	Inputs int `json:"inputs"`
-	// Seconds leaves out DOSBox's start-up.
-	Seconds float64 `json:"seconds"`
 }
 
 // replayedWalks is how many of the random walks are replayed.
@@ -56,13 +44,13 @@ func (v *verifier[S]) replay(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	machine, err := emu.New(ctx, v.program.Image, v.options.machine(v.program))
+	machine, err := v.subject.Start(ctx, emu.Options{})
 	if err != nil {
 		return err
 	}
 	loaded := machine.Snapshot()
-	result := &v.result
-	result.Replay = &Replay{Paths: len(paths)}
+	proof := &v.result
+	proof.Replay = &result.Replay{Paths: len(paths)}
 	visit := func(path, index int, got *scenario.Observation) error {
 		event := scenario.Resume()
 		if index < 0 {
@@ -75,39 +63,35 @@ func (v *verifier[S]) replay(ctx context.Context) error {
 			return err
 		}
 		if event.IsInput() {
-			result.Replay.Inputs++
+			proof.Replay.Inputs++
 		}
-		result.Replay.Frames++
-		result.Failure = v.disagreement(paths[path][:index+1], machine.Observe(), got)
-		if result.Failure != nil {
+		proof.Replay.Frames++
+		proof.Failure = v.disagreement(paths[path][:index+1], machine.Observe(), got)
+		if proof.Failure != nil {
 			return errMismatch
 		}
 		return nil
 	}
 
 	v.status("starting DOSBox")
-	session, err := v.options.Replay(ctx, v.program.Image, v.options.machine(v.program))
+	session, err := v.options.Replay(ctx, v.subject)
 	if err == nil {
 		start := time.Now()
 		err = session.Replay(paths, visit)
-		result.Replay.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
+		proof.Replay.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
 		err = errors.Join(err, session.Close())
 	}
-	if result.Failure == nil && err != nil { // a DOSBox that hangs or dies has confirmed nothing
-		result.Failure = &Failure{Reason: err.Error(), InReplay: true}
+	if proof.Failure == nil && err != nil { // a DOSBox that hangs or dies has confirmed nothing
+		proof.Failure = &Finding{Kind: result.InDOSBox, Reason: err.Error()}
 	}
 	return ctx.Err()
 }
 
-func (v *verifier[S]) disagreement(events []scenario.Event, want, got *scenario.Observation) *Failure {
-	difference := scenario.Compare(want, got)
-	if difference == nil {
+func (v *verifier[S]) disagreement(events []scenario.Event, want, got *scenario.Observation) *Finding {
+	d := script.Compare(want, got)
+	if d == nil {
 		return nil
 	}
-	f := &Failure{
-		Reason: "DOSBox differs from the interpreter: " + difference.Summary,
-		Events: events, Want: want.Frame, Got: got.Frame, InReplay: true, expectation: difference.Expectation,
-	}
-	f.writeScript(v.program.Name, v.options.Options)
-	return f
+	found := Finding{Kind: result.InDOSBox, Reason: "DOSBox differs from the interpreter: " + d.Summary, Want: new(want.Frame), Got: new(got.Frame)}
+	return (&mismatch{Finding: found, check: d.Check}).after(events, v.subject)
 }

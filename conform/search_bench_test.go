@@ -14,9 +14,8 @@ import (
 func BenchmarkSearch(b *testing.B) {
 	game, err := games.Find("tictac")
 	require.NoError(b, err)
-	built, err := game.Build()
+	program, err := games.Program(game.Name)
 	require.NoError(b, err)
-	program := conform.Program{Name: "TICTAC.COM", Image: built.Image, Symbols: built.Symbols}
 	subject := conform.Subject{Program: program}
 
 	measure := func(name string, machines int, run func() (inputs int)) {

@@ -2,7 +2,6 @@ package conform_test
 
 import (
 	"context"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,6 +10,8 @@ import (
 
 	"com86/conform"
 	"com86/emu"
+	"com86/internal/result"
+	"com86/internal/run"
 	"com86/internal/testkit"
 	"com86/scenario"
 )
@@ -30,24 +31,27 @@ func keysOf(chars string) (keys []scenario.Key) {
 }
 
 // playSaved saves a script with its golden files, and runs it on a program.
-func playSaved(t *testing.T, script conform.SavedScript, subject conform.Subject) error {
+func playSaved(t *testing.T, found result.Script, subject conform.Subject) error {
 	t.Helper()
 	folder := t.TempDir()
-	for name, data := range script.Golden {
+	for name, data := range found.Golden {
 		testkit.WriteFile(t, folder, name, data)
 	}
-	path := testkit.WriteFile(t, folder, script.Name, []byte(script.Text))
-	parsed, err := scenario.Load(filepath.Clean(path))
-	require.NoError(t, err, script.Text)
-	machine, err := emu.New(t.Context(), subject.Program.Image, emu.Options{Setup: parsed.Setup, MaxSteps: 50_000_000})
+	loader := run.Loader{Base: subject}
+	parsed, spec, err := loader.Script(testkit.WriteFile(t, folder, found.Name, []byte(found.String())))
+	require.NoError(t, err, found)
+	spec.Setup = parsed.Setup
+	played, err := spec.Play(t.Context(), parsed, run.PlayOptions{Machine: emu.Options{MaxSteps: 50_000_000}})
 	require.NoError(t, err)
-	defer machine.Recycle()
-	return parsed.Play(machine, scenario.PlayOptions{})
+	for _, failure := range played.Findings {
+		return failure
+	}
+	return nil
 }
 
 // bodyOf is a script without its first line, on one line.
-func bodyOf(script conform.SavedScript) string {
-	lines := strings.Split(strings.TrimSpace(script.Text), "\n")
+func bodyOf(script result.Script) string {
+	lines := strings.Split(strings.TrimSpace(script.String()), "\n")
 	return strings.Join(lines[1:], "; ")
 }
 

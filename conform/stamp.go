@@ -48,15 +48,9 @@ func hitsOf[S comparable](players []*player[S]) []emu.Hit {
 	}
 	hits := slices.Clone(players[0].coverage.Hits)
 	for _, p := range players[1:] {
-		mergeHits(hits, p.coverage.Hits)
+		emu.MergeHits(hits, p.coverage.Hits)
 	}
 	return hits
-}
-
-func mergeHits(into, others []emu.Hit) {
-	for i, hit := range others {
-		into[i] = into[i].Merge(hit)
-	}
 }
 
 // firstRuns lists the edges of the search that first executed an instruction, or

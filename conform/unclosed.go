@@ -6,6 +6,8 @@ import (
 	"com86/conform/internal/graph"
 	"com86/conform/internal/search"
 	"com86/emu"
+	"com86/internal/result"
+	"com86/internal/script"
 	"com86/scenario"
 )
 
@@ -20,12 +22,9 @@ func (x *explorer[S]) failUnclosed() error {
 	if err != nil {
 		return err
 	}
-	x.report.Failure = &Failure{
-		Reason: fmt.Sprintf("the state space does not close: the budget of %d states is spent. %s", x.options.MaxStates, changing),
-		Events: path, Unclosed: true,
-		expectation: "expect waiting # this passes, and only shows a way to one state too many",
-	}
-	x.report.Failure.writeScript(x.players[0].program.Name, x.players[0].options)
+	reason := fmt.Sprintf("the state space does not close: the budget of %d states is spent. %s", x.options.MaxStates, changing)
+	unclosed := mismatch{Finding: Finding{Kind: result.Unclosed, Reason: reason}, check: script.Expect("waiting # this passes, and only shows a way to one state too many")}
+	x.report.Failure = unclosed.after(path, x.players[0].subject)
 	return nil
 }
 
@@ -53,7 +52,7 @@ func (x *explorer[S]) whatKeepsChanging() (string, error) {
 		}
 		machines = append(machines, machine)
 	}
-	return search.Drift(p.machine, p.program.Symbols, machines), nil
+	return search.Drift(p.machine, p.subject.Program.Symbols, machines), nil
 }
 
 // waitOut looks for a real counterexample where the states do not close because

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"com86/emu"
+	"com86/internal/coverage"
+	"com86/internal/result"
 	"com86/scenario"
 )
 
@@ -21,8 +23,8 @@ type VerifyOptions struct {
 	// [OtherMachines]; an empty list for none.
 	Machines []scenario.Setup
 	Skip     Skip
-	// Replay, if set, starts DOSBox for a second opinion.
-	Replay Launcher
+	// Replay, if set, starts DOSBox for a second opinion. Package conformtest has a value for it.
+	Replay func(context.Context, Subject) (Replayer, error)
 	// ReplayAlso are paths to replay besides those that Verify chooses.
 	ReplayAlso [][]scenario.Event
 	// Mutants is how many copies of the program to verify with one bit flipped, to
@@ -52,6 +54,11 @@ type Skip struct {
 	Files bool
 }
 
+// Proof is what [Verify] has found, and prints as the command prints it. Its Failure is nil if
+// the program conforms. It counts the Positions, Moves, States and Inputs, says in words what was
+// tried Everywhere, Sampled or Unchecked, and has the Coverage and any Replay and Mutation.
+type Proof = result.Proof
+
 // Verification is the result of [Verify].
 type Verification[S comparable] struct {
 	Proof
@@ -72,41 +79,42 @@ type Verification[S comparable] struct {
 // that cannot be loaded, a model that cannot be used, or a context that has ended.
 func Verify[S comparable](ctx context.Context, program Program, model Model[S], options VerifyOptions) (*Verification[S], error) {
 	start := time.Now()
-	if err := options.readDrive(); err != nil {
+	subject, err := options.subject(program)
+	if err != nil {
 		return nil, err
 	}
-	v := newVerifier(program, model, options)
+	v := newVerifier(subject, model, options)
 	defer v.forgetSearch()
 	if err := v.check(ctx); err != nil {
 		return nil, err
 	}
-	result := &v.result
-	if v.searched != nil && result.Failure != nil && result.Failure.Unclosed {
+	proof := &v.result
+	if v.searched != nil && proof.Failure != nil && proof.Failure.Kind == result.Unclosed {
 		if err := v.waitOut(v.searched); err != nil {
 			return nil, err
 		}
-		result.Failure = v.searched.report.Failure
+		proof.Failure = v.searched.report.Failure
 	}
-	result.Took = time.Since(start)
-	if result.Failure != nil {
-		return result, nil
+	proof.Size, proof.Took = len(program.Image), time.Since(start)
+	if proof.Failure != nil {
+		return proof, nil
 	}
-	result.Coverage = Measure(program, v.hits)
+	proof.Coverage = coverage.Measure(program.Image, program.Symbols, v.hits)
 	v.describe()
 	if options.Replay != nil {
 		if err := v.replay(ctx); err != nil {
 			return nil, err
 		}
 	}
-	if options.Mutants > 0 && result.Failure == nil {
-		return result, v.mutate(ctx)
+	if options.Mutants > 0 && proof.Failure == nil {
+		return proof, v.mutate(ctx)
 	}
-	return result, nil
+	return proof, nil
 }
 
 // verifier holds one run of [Verify].
 type verifier[S comparable] struct {
-	program Program
+	subject Subject
 	model   *thorough[S]
 	options VerifyOptions
 	result  Verification[S]
@@ -125,7 +133,7 @@ type verifier[S comparable] struct {
 	others            []machineCheck
 }
 
-func newVerifier[S comparable](program Program, model Model[S], options VerifyOptions) *verifier[S] {
+func newVerifier[S comparable](subject Subject, model Model[S], options VerifyOptions) *verifier[S] {
 	options.strictness = strictness{
 		on: true, pointer: !options.Skip.Pointer, tweaks: !options.Skip.Tweaks,
 		files: !options.Skip.Files && options.Drive == "", replyTicks: options.ReplyTicks,
@@ -133,11 +141,11 @@ func newVerifier[S comparable](program Program, model Model[S], options VerifyOp
 	if options.Machines == nil {
 		options.Machines = OtherMachines(options.Setup)
 	}
-	return &verifier[S]{program: program, model: newThorough(model, &options).on(options.Setup), options: options}
+	return &verifier[S]{subject: subject, model: newThorough(model, &options).on(options.Setup), options: options}
 }
 
 const (
-	// A program with no more states than this gets everywhere what others get in a few.
+	// Up to this many states, every input is tried in every state. Above it, they are sampled.
 	smallStates = 200
 	// Each suspect adds as much work as the first search was.
 	mostSuspects, mostRounds = 12, 5
@@ -166,7 +174,7 @@ func (v *verifier[S]) check(ctx context.Context) error {
 
 func (v *verifier[S]) searchAndProbe(ctx context.Context) ([]circumstance, error) {
 	v.forgetSearch()
-	x, err := explore(ctx, v.program, v.model, v.options.Options)
+	x, err := explore(ctx, v.subject, v.model, v.options.Options)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 	. "com86/asm"
 	"com86/conform"
 	"com86/emu"
-	"com86/internal/testkit"
+	"com86/internal/script"
 	"com86/scenario"
 )
 
@@ -123,7 +123,7 @@ func TestAModelSaysWhatIsMeant(t *testing.T) {
 
 			result := verified(t, program, c.model, c.options)
 			require.Nil(t, result.Failure, "%v", result.Failure)
-			assert.Equal(t, c.options.Skip != conform.Skip{}, strings.Contains(result.Details(), "NOT CHECKED"))
+			assert.Equal(t, c.options.Skip != conform.Skip{}, strings.Contains(result.String(), "NOT CHECKED"))
 
 			report, err := conform.Explore(t.Context(), program, plainDial, conform.Options{})
 			require.NoError(t, err)
@@ -142,9 +142,9 @@ func TestACounterexampleAsksForTheSameMachine(t *testing.T) {
 	options := conform.Options{Args: []string{"/x"}, Env: []string{"LEVEL=3"}, Drive: dir}
 	failure := verified(t, plainDial.program(t, ring), plainDial, conform.VerifyOptions{Options: options}).Failure
 	require.NotNil(t, failure)
-	script, err := scenario.Load(testkit.WriteFile(t, t.TempDir(), "again.scn", []byte(failure.Script)))
+	parsed, err := script.Open(failure.Script)
 	require.NoError(t, err)
-	assert.Equal(t, options, conform.Options{Args: script.Args, Env: script.Env, Drive: script.Drive})
+	assert.Equal(t, options, conform.Options{Args: parsed.Args, Env: parsed.Env, Drive: parsed.Drive})
 }
 
 // secondMachine replays in the interpreter, with a program of its own.
@@ -177,7 +177,7 @@ func TestReplay(t *testing.T) {
 	program := plainDial.program(t, nothing)
 	against := func(other conform.Program, err error) *conform.Verification[int] {
 		return verified(t, program, plainDial, conform.VerifyOptions{
-			Replay: func(ctx context.Context, _ []byte, _ emu.Options) (conform.Replayer, error) {
+			Replay: func(ctx context.Context, _ conform.Subject) (conform.Replayer, error) {
 				return secondMachine{ctx, other.Image}, err
 			},
 		})
@@ -185,8 +185,8 @@ func TestReplay(t *testing.T) {
 	same := against(program, nil)
 	require.Nil(t, same.Failure)
 	assert.Greater(t, same.Replay.Frames, 400)
-	assert.Regexp(t, `(?s)with --dosbox:.*key \+\nexpect bells 0\n`, against(plainDial.program(t, ring), nil).Failure.String())
-	assert.Equal(t, "no DOSBox", against(program, errors.New("no DOSBox")).Failure.String())
+	assert.Regexp(t, `(?s)with --dosbox:.*key \+\nexpect bells 0\n`, against(plainDial.program(t, ring), nil).Failure.Error())
+	assert.Equal(t, "no DOSBox\n", against(program, errors.New("no DOSBox")).Failure.Error())
 }
 
 func TestMutation(t *testing.T) {
@@ -252,7 +252,7 @@ func TestVerifyNoticesWhatIsDoneToThePC(t *testing.T) {
 		failure := verified(t, program, plainDial, conform.VerifyOptions{}).Failure
 		require.NotNil(t, failure, c.reason)
 		assert.Contains(t, failure.Reason, c.reason)
-		script := conform.SavedScript{Name: "found.scn", Text: failure.Script}
+		script := failure.Script
 		assert.Error(t, playSaved(t, script, conform.Subject{Program: program}), failure.Script)
 		assert.NoError(t, playSaved(t, script, conform.Subject{Program: plainDial.program(t, nothing)}), failure.Script)
 	}
@@ -271,4 +271,24 @@ func TestVerifyNamesWhatIsReadButNotVaried(t *testing.T) {
 		require.Len(t, result.Unchecked, 1)
 		assert.Contains(t, result.Unchecked[0], want)
 	}
+}
+
+func TestAProgramRunsUnderItsOwnName(t *testing.T) {
+	program := plainDial.program(t, func(a *Assembler) {
+		a.Push(DX)
+		a.Mov(DX, "self")
+		a.Mov(AX, 0x4300)
+		a.Int(0x21)
+		a.Pop(DX)
+		a.Jnc("found")
+		ring(a)
+		a.Jmp("found")
+		a.Label("self")
+		a.Db("SELF.COM", 0)
+		a.Label("found")
+	})
+	program.Name = "build/self.com"
+	assert.Nil(t, verified(t, program, plainDial, conform.VerifyOptions{}).Failure)
+	program.Name = "OTHER.COM"
+	assert.NotNil(t, verified(t, program, plainDial, conform.VerifyOptions{}).Failure)
 }

@@ -18,14 +18,15 @@ type Walks struct {
 // pointer where each click put it. The report's Tour holds the paths; it counts
 // no states, positions or moves.
 func Walk[S comparable](ctx context.Context, program Program, model Model[S], walks Walks, options Options) (*Report[S], error) {
-	if err := options.readDrive(); err != nil {
+	subject, err := options.subject(program)
+	if err != nil {
 		return nil, err
 	}
-	return walk(ctx, program, model, randomWalks(model, walks), options)
+	return walk(ctx, subject, model, randomWalks(model, walks), options)
 }
 
-func walk[S comparable](ctx context.Context, program Program, model Model[S], walks iter.Seq[[]Step[S]], options Options) (*Report[S], error) {
-	p, err := newPlayer(ctx, program, model, options)
+func walk[S comparable](ctx context.Context, subject Subject, model Model[S], walks iter.Seq[[]Step[S]], options Options) (*Report[S], error) {
+	p, err := newPlayer(ctx, subject, model, options)
 	if err != nil {
 		return nil, err
 	}
@@ -38,9 +39,7 @@ func walk[S comparable](ctx context.Context, program Program, model Model[S], wa
 		}
 		report.Inputs = p.inputs
 		if failure != nil {
-			failure.Events = path
-			failure.writeScript(program.Name, p.options)
-			report.Failure = failure
+			report.Failure = failure.after(path, p.subject)
 			break
 		}
 		report.Tour = append(report.Tour, path)

@@ -11,7 +11,7 @@ import (
 func (s *Session) commandFor(event scenario.Event) (launcher.Command, error) {
 	switch event.Kind {
 	case scenario.ResumeEvent:
-		return withTicks(launcher.Resume, event.Patience()), nil
+		return withTicks(launcher.Resume, event.MaxDelay()), nil
 	case scenario.WaitEvent:
 		return withTicks(launcher.Wait, event.Ticks), nil
 	case scenario.ClockEvent:

@@ -8,6 +8,7 @@ import (
 
 	"com86/dosbox"
 	"com86/emu"
+	"com86/internal/script"
 	"com86/scenario"
 )
 
@@ -32,7 +33,7 @@ func TestPicturesAgreeWithDOSBox(t *testing.T) {
 			typeText(t, machine, "a")
 			typeText(t, session, "a")
 			require.Len(t, session.Observe().Frame.Pixels, 320*200)
-			assert.Nil(t, scenario.Compare(session.Observe(), machine.Observe()))
+			assert.Nil(t, script.Compare(session.Observe(), machine.Observe()))
 		})
 	}
 }

@@ -8,7 +8,6 @@ import (
 
 	"com86/dosbox"
 	"com86/internal/testkit"
-	"com86/scenario"
 )
 
 // hardwareMacros add to the harness. sum notes a checksum of some bytes at ES:SI.
@@ -120,10 +119,8 @@ func TestKeyboardAsInTheInterpreter(t *testing.T) {
 	for name, c := range testkit.KeyboardCases {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			script, err := scenario.Parse("case.scn", []byte(c.Script))
-			require.NoError(t, err)
 			session := start(t, testkit.COM(t, withLineBreaks(c.Program)), dosbox.Options{})
-			require.NoError(t, script.Play(session, scenario.PlayOptions{}))
+			require.NoError(t, playScript(t, session, c.Script))
 		})
 	}
 }

@@ -3,22 +3,24 @@ package dosbox
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"slices"
 
 	"com86/dosbox/internal/launcher"
 	"com86/scenario"
 )
 
-var _ scenario.Inspector = (*Session)(nil)
+var _ scenario.Machine = (*Session)(nil)
 
-// Output is all that the program has printed, in code page 437.
-func (s *Session) Output() ([]byte, error) {
-	if s.journal.printed > scenario.MaxOutput {
-		return nil, fmt.Errorf("the program has printed %d bytes; the limit for checking output is %d", s.journal.printed, scenario.MaxOutput)
-	}
-	return slices.Clone(s.journal.output), nil
+// Output is all that the program has printed.
+func (s *Session) Output() *scenario.Transcript { return &s.journal.output }
+
+// Inspect always fails.
+func (s *Session) Inspect() (scenario.Inspection, error) {
+	return scenario.Inspection{}, errors.New("only the interpreter counts steps and notices tweaks; run this without --dosbox")
 }
+
+// WatchTicks reports that DOSBox cannot be watched while it runs.
+func (s *Session) WatchTicks(func()) bool { return false }
 
 // Registers are as the program had them at the call in which it waits or ended.
 // The flags that only later processors have read as on an 8086.

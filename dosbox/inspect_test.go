@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"com86/dosbox"
+	"com86/internal/script"
 	"com86/internal/testkit"
 	"com86/scenario"
 )
@@ -37,21 +38,25 @@ func typeText(t *testing.T, machine scenario.Machine, text string) {
 	}
 }
 
-func outputOf(t *testing.T, machine scenario.Inspector) string {
+func outputOf(t *testing.T, machine scenario.Machine) string {
 	t.Helper()
-	output, err := machine.Output()
+	output, err := machine.Output().Since(0)
 	require.NoError(t, err)
-	return string(output)
+	var codes []byte
+	for _, char := range output {
+		codes = append(codes, char.Code)
+	}
+	return string(codes)
 }
 
-func registersOf(t *testing.T, machine scenario.Inspector) scenario.Registers {
+func registersOf(t *testing.T, machine scenario.Machine) scenario.Registers {
 	t.Helper()
 	registers, err := machine.Registers()
 	require.NoError(t, err)
 	return registers
 }
 
-func memoryOf(t *testing.T, machine scenario.Inspector, segment, offset uint16, size int) string {
+func memoryOf(t *testing.T, machine scenario.Machine, segment, offset uint16, size int) string {
 	t.Helper()
 	memory := make([]byte, size)
 	require.NoError(t, machine.ReadMemory(segment, offset, memory))
@@ -221,4 +226,16 @@ func TestReplayStartsEachPathAfresh(t *testing.T) {
 		return nil
 	}))
 	assert.Equal(t, "na nb nf nc", string(bytes.Join(outputs, []byte(" "))))
+}
+
+// playScript returns the line that fails, if one does.
+func playScript(t *testing.T, machine scenario.Machine, text string) error {
+	t.Helper()
+	parsed, err := script.Parse("test.scn", text)
+	require.NoError(t, err)
+	failure, err := parsed.Play(t.Context(), machine, script.PlayOptions{})
+	if failure != nil {
+		return failure
+	}
+	return err
 }

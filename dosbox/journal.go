@@ -6,15 +6,13 @@ import (
 )
 
 const (
-	timerHz   = 1193182
-	mostTones = 4096
-	bell      = 0x07
+	timerHz = 1193182
+	bell    = 0x07
 )
 
 // journal follows what the launcher has noted while the program ran.
 type journal struct {
-	output  []byte
-	printed int // also counts what was too much to keep
+	output  scenario.Transcript
 	speaker speaker
 	toneAge int
 
@@ -26,8 +24,13 @@ type journal struct {
 func (j *journal) read(entries []byte) {
 	for ; len(entries) >= 2; entries = entries[2:] {
 		switch kind, value := entries[0], entries[1]; kind {
-		case launcher.PrintEntry:
-			j.print(value)
+		case launcher.PrintEntry, launcher.EchoEntry:
+			j.output.Add(value, kind == launcher.EchoEntry)
+			if value == bell {
+				j.bells++
+			}
+		case launcher.VideoEntry:
+			j.output.NoteVideoCall(value)
 		case launcher.BellEntry:
 			j.bells++
 		case launcher.TickEntry:
@@ -41,16 +44,6 @@ func (j *journal) read(entries []byte) {
 	}
 }
 
-func (j *journal) print(char byte) {
-	j.printed++
-	if j.printed <= scenario.MaxOutput {
-		j.output = append(j.output, char)
-	}
-	if char == bell {
-		j.bells++
-	}
-}
-
 func (j *journal) buzz() {
 	before := j.speaker.hz()
 	j.speaker.count = timerHz / scenario.BuzzHz
@@ -59,30 +52,19 @@ func (j *journal) buzz() {
 	j.hear(before)
 }
 
-// hear logs the tones that have ended and started since the speaker had a pitch.
+// hear logs a change from the pitch that the speaker had before.
 func (j *journal) hear(before int) {
-	if j.speaker.hz() == before {
-		return
-	}
-	if last := len(j.tones) - 1; last >= 0 && j.tones[last].Ticks == scenario.Sounding {
-		j.tones[last].Ticks = j.toneAge
-	}
-	j.toneAge = 0
-	j.logTone()
-}
-
-func (j *journal) logTone() {
-	if hz := j.speaker.hz(); hz != 0 && len(j.tones) < mostTones {
-		j.tones = append(j.tones, scenario.Tone{Hz: hz, Ticks: scenario.Sounding})
+	if hz := j.speaker.hz(); hz != before {
+		j.tones = scenario.LogPitch(j.tones, j.toneAge, hz)
+		j.toneAge = 0
 	}
 }
 
 // startSpan forgets all but a tone that is still sounding.
 func (j *journal) startSpan() {
-	j.tones = nil
+	j.tones = scenario.LogPitch(nil, 0, j.speaker.hz())
 	j.bells = 0
 	j.elapsed = 0
-	j.logTone()
 }
 
 func (j *journal) tell(o *scenario.Observation) {

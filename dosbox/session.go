@@ -44,7 +44,7 @@ const (
 )
 
 // Session is a headless DOSBox with one program loaded. It implements
-// [scenario.Inspector], and must be closed.
+// [scenario.Machine], and must be closed.
 type Session struct {
 	ctx     context.Context
 	launch  launch

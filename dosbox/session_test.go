@@ -31,9 +31,7 @@ func TestWaitingAgreesWithDOSBox(t *testing.T) {
 	for name, c := range testkit.WaitingCases {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			script, err := scenario.Parse(name, []byte(c.Script))
-			require.NoError(t, err)
-			require.NoError(t, script.Play(start(t, testkit.COM(t, c.Program), dosbox.Options{}), scenario.PlayOptions{}))
+			require.NoError(t, playScript(t, start(t, testkit.COM(t, c.Program), dosbox.Options{}), c.Script))
 		})
 	}
 }
@@ -56,9 +54,7 @@ func TestWhatCannotBeFollowedIsNamed(t *testing.T) {
 	} {
 		t.Run(message, func(t *testing.T) {
 			t.Parallel()
-			script, err := scenario.Parse("case.scn", []byte("type \"more than sixteen keys\"\nexpect running"))
-			require.NoError(t, err)
-			assert.ErrorContains(t, script.Play(start(t, assemble(t, program), dosbox.Options{}), scenario.PlayOptions{}), message)
+			assert.ErrorContains(t, playScript(t, start(t, assemble(t, program), dosbox.Options{}), "type \"more than sixteen keys\"\nexpect running"), message)
 		})
 	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"com86/dosbox"
 	"com86/emu"
-	"com86/scenario"
 )
 
 // hookKeys installs "handler" at INT 9, and keeps the BIOS's in "old".
@@ -250,15 +249,13 @@ func TestOneVerdict(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			image := assemble(t, c.program)
-			script, err := scenario.Parse("case.scn", []byte(c.script))
-			require.NoError(t, err)
 			t.Run("DOSBox", func(t *testing.T) {
-				require.NoError(t, script.Play(start(t, image, dosbox.Options{}), scenario.PlayOptions{}))
+				require.NoError(t, playScript(t, start(t, image, dosbox.Options{}), c.script))
 			})
 			t.Run("interpreter", func(t *testing.T) {
 				machine, err := emu.New(t.Context(), image, emu.Options{})
 				require.NoError(t, err)
-				require.NoError(t, script.Play(machine, scenario.PlayOptions{}))
+				require.NoError(t, playScript(t, machine, c.script))
 			})
 		})
 	}

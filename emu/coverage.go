@@ -20,6 +20,13 @@ func (h Hit) Merge(other Hit) Hit {
 	return Hit{earlier(h.Executed, other.Executed), earlier(h.Taken, other.Taken), earlier(h.FellThrough, other.FellThrough)}
 }
 
+// MergeHits merges each of some hits into those of another run of the program.
+func MergeHits(into, others []Hit) {
+	for i, hit := range others {
+		into[i] = into[i].Merge(hit)
+	}
+}
+
 func earlier(a, b uint64) uint64 {
 	if a == 0 || b == 0 {
 		return max(a, b)

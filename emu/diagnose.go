@@ -16,13 +16,15 @@ import (
 // Diagnosis is a mistake that explains why a run has failed.
 type Diagnosis struct {
 	// Text names the mistake, and how to mend it.
-	Text string
+	Text string `json:"text"`
 	// Certain is false for something that a sound program might also do.
-	Certain bool
+	Certain bool `json:"certain"`
 	// At is the instruction that made the mistake. It is the zero value if there is no one such.
-	At cpu.Address
+	At cpu.Address `json:"-"`
 	// Label, Source and Instruction are as in a [Stop].
-	Label, Source, Instruction string
+	Label       string `json:"-"`
+	Source      string `json:"source,omitempty"`
+	Instruction string `json:"instruction,omitempty"`
 }
 
 func (d Diagnosis) String() string {

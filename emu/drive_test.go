@@ -63,9 +63,7 @@ func TestChangesAreListed(t *testing.T) {
 		assert.ErrorIs(t, err, fs.ErrNotExist, path)
 	}
 	play(t, m, "expect file GONE missing")
-	script, err := scenario.Parse("folder.scn", []byte("expect file a missing"))
-	require.NoError(t, err)
-	assert.ErrorContains(t, script.Play(m, scenario.PlayOptions{}), "as a folder")
+	assert.ErrorContains(t, playScript(t, m, "expect file a missing"), "as a folder")
 }
 
 func TestBadDrivesAreRefused(t *testing.T) {

@@ -20,7 +20,7 @@ func (m *Machine) apply(event scenario.Event) error {
 	switch event.Kind {
 	case scenario.ResumeEvent:
 		if m.State() != scenario.Waiting {
-			m.settleWithin(event.Patience())
+			m.settleWithin(event.MaxDelay())
 		}
 	case scenario.ClockEvent:
 		m.bios.SetClock(event.Ticks)

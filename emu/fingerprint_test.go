@@ -195,9 +195,13 @@ func TestRestoreRewindsInputAndOutput(t *testing.T) {
 		for range keys {
 			require.NoError(t, m.Send(scenario.Press(' ')))
 		}
-		output, err := m.Output()
+		output, err := m.Output().Since(0)
 		require.NoError(t, err)
-		return string(output)
+		var codes []byte
+		for _, char := range output {
+			codes = append(codes, char.Code)
+		}
+		return string(codes)
 	}
 	assert.Equal(t, "abc", printed(m, 1))
 	midway := m.Snapshot()

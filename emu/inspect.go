@@ -82,3 +82,17 @@ func (m *Machine) Asked() Asked {
 	asked.Date = m.bios.DateReads
 	return asked
 }
+
+// Output is all that the program has printed.
+func (m *Machine) Output() *scenario.Transcript { return &m.output }
+
+// Inspect never fails.
+func (m *Machine) Inspect() (scenario.Inspection, error) {
+	return scenario.Inspection{Steps: m.Steps(), Tweak: m.Tweak()}, nil
+}
+
+// WatchTicks has a function called at each tick, before [Options.OnTick].
+func (m *Machine) WatchTicks(watch func()) bool {
+	m.watchTicks = watch
+	return true
+}

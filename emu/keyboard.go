@@ -2,8 +2,6 @@ package emu
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 
 	"com86/emu/cpu"
 	"com86/emu/internal/bios"
@@ -13,52 +11,14 @@ import (
 
 // keyState is the part of the keyboard that is in no chip.
 type keyState struct {
-	held      [8]scenario.Key
-	heldCount uint8
+	scenario.HeldKeys
 	// readsDirectly is set once the program has looked at the keyboard's ports, or
 	// at the BIOS's ring or shift state, without a service.
 	readsDirectly bool
 }
 
-func (k *keyState) holds(key scenario.Key) bool { return slices.Contains(k.held[:k.heldCount], key) }
-
-func (k *keyState) hold(key scenario.Key) error {
-	switch {
-	case k.holds(key):
-		return fmt.Errorf("%v is already held", key)
-	case int(k.heldCount) == len(k.held):
-		return fmt.Errorf("at most %d keys can be held at once", len(k.held))
-	}
-	k.held[k.heldCount] = key
-	k.heldCount++
-	return nil
-}
-
-func (k *keyState) release(key scenario.Key) error {
-	if !k.holds(key) {
-		return fmt.Errorf("%v is not held", key)
-	}
-	rest := slices.DeleteFunc(k.held[:k.heldCount], func(each scenario.Key) bool { return each == key })
-	k.heldCount = uint8(len(rest))
-	return nil
-}
-
-// codes are [scenario.Key.Codes], on a keyboard on which some keys may be down already.
 func (m *Machine) codes(key scenario.Key) (down, up []byte) {
-	stroke, ok := key.Stroke()
-	if !ok {
-		return key.Codes()
-	}
-	shift := m.keys.holds(scenario.Shift) || m.keys.holds(scenario.RightShift)
-	ctrl, alt := m.keys.holds(scenario.Ctrl), m.keys.holds(scenario.Alt)
-	// The keypad would type a digit, so a user turns to the other cursor keys.
-	if stroke.IsCursorKey() && (shift || ctrl || alt || m.bios.NumLock()) {
-		stroke.Grey = true
-	}
-	stroke.Shift = stroke.Shift && !shift
-	stroke.Ctrl = stroke.Ctrl && !ctrl
-	stroke.Alt = stroke.Alt && !alt
-	return stroke.Codes()
+	return m.keys.Codes(key, m.bios.NumLock())
 }
 
 // pressKey keeps the key down until the program next waits, so that one that
@@ -74,7 +34,7 @@ func (m *Machine) pressKey(key scenario.Key) error {
 
 // endKeyPress lets the program run again if it could tell that the key has come up.
 func (m *Machine) endKeyPress(key scenario.Key) error {
-	if m.dos.Exited || m.keys.holds(key) {
+	if m.dos.Exited || m.keys.Holds(key) {
 		return nil
 	}
 	_, up := m.codes(key)
@@ -91,7 +51,7 @@ func (m *Machine) endKeyPress(key scenario.Key) error {
 
 func (m *Machine) queueKey(key scenario.Key) error {
 	m.disturb()
-	if err := m.pushKeyDown(key); err != nil || m.keys.holds(key) {
+	if err := m.pushKeyDown(key); err != nil || m.keys.Holds(key) {
 		return err
 	}
 	_, up := m.codes(key)
@@ -99,10 +59,7 @@ func (m *Machine) queueKey(key scenario.Key) error {
 }
 
 func (m *Machine) holdKey(key scenario.Key) error {
-	if _, ok := key.Stroke(); !ok {
-		return fmt.Errorf("%v cannot be held: no one key types it", key)
-	}
-	if err := m.keys.hold(key); err != nil {
+	if err := m.keys.Hold(key); err != nil {
 		return err
 	}
 	m.settle()
@@ -110,7 +67,7 @@ func (m *Machine) holdKey(key scenario.Key) error {
 }
 
 func (m *Machine) releaseKey(key scenario.Key) error {
-	if err := m.keys.release(key); err != nil {
+	if err := m.keys.Release(key); err != nil {
 		return err
 	}
 	m.settle()

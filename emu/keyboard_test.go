@@ -56,9 +56,7 @@ func TestInputDependsOnNeitherSnapshotsNorObservers(t *testing.T) {
 			h := &hopping{t: t, plain: newMachine(t, image, emu.Options{})}
 			h.machines = [...]*emu.Machine{newMachine(t, image, emu.Options{}), newMachine(t, image, emu.Options{Coverage: &emu.Coverage{}})}
 			h.Machine = h.machines[0]
-			script, err := scenario.Parse("test.scn", []byte(c.Script))
-			require.NoError(t, err)
-			require.NoError(t, script.Play(h, scenario.PlayOptions{}))
+			require.NoError(t, playScript(t, h, c.Script))
 		})
 	}
 }

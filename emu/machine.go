@@ -68,7 +68,7 @@ type Options struct {
 	OnTick func() error
 }
 
-// Machine is a PC with one program loaded. It implements [scenario.Inspector].
+// Machine is a PC with one program loaded. It implements [scenario.Machine].
 type Machine struct {
 	cpu       *cpu.CPU
 	caller    bios.Caller
@@ -81,9 +81,10 @@ type Machine struct {
 	options   Options
 	ctx       context.Context
 
-	// With the processor's, these two make a snapshot.
+	// With the processor's, these make a snapshot.
 	observable
 	bookkeeping
+	output scenario.Transcript
 
 	// The rest runs on when a snapshot is restored.
 	budget     uint64 // the value of Steps at which it is spent
@@ -95,6 +96,7 @@ type Machine struct {
 	asked      Asked
 	service    serviceResults
 	hashes     hashes
+	watchTicks func()
 
 	polledDirectly     bool // by the instruction at which the CPU has paused
 	removeIdleObserver func()

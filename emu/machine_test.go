@@ -15,6 +15,7 @@ import (
 
 	"com86/asm/disasm"
 	"com86/emu"
+	"com86/internal/script"
 	"com86/internal/testkit"
 	"com86/scenario"
 )
@@ -32,9 +33,7 @@ func newMachine(t *testing.T, image []byte, options emu.Options) *emu.Machine {
 
 func play(t *testing.T, m *emu.Machine, lines string) {
 	t.Helper()
-	script, err := scenario.Parse("test.scn", []byte(lines))
-	require.NoError(t, err)
-	require.NoError(t, script.Play(m, scenario.PlayOptions{}))
+	require.NoError(t, playScript(t, m, lines))
 }
 
 func runToStop(t *testing.T, m *emu.Machine) (stop *emu.Stop) {
@@ -80,7 +79,8 @@ func TestStopsSayWhy(t *testing.T) {
 		stop := runToStop(t, newMachine(t, com(t, c.program), emu.Options{MaxSteps: 300_000}))
 		assert.Equal(t, c.cause, stop.Cause, c.program)
 		assert.Contains(t, stop.Error(), c.want)
-		assert.Regexp(t, `(?s)CS:IP=.*AX=.*last instructions:.*┌`, stop.Details())
+		assert.Regexp(t, `(?s)CS:IP=.*AX=.*last instructions:`, stop.Details())
+		assert.EqualValues(t, 3, stop.Frame.Mode)
 	}
 }
 
@@ -204,4 +204,16 @@ func FuzzEXE(f *testing.F) {
 	f.Fuzz(func(t *testing.T, rest []byte, variant byte) {
 		checkAnyProgram(t, append([]byte("MZ"), rest...), variant)
 	})
+}
+
+// playScript returns the line that fails, if one does.
+func playScript(t *testing.T, machine scenario.Machine, text string) error {
+	t.Helper()
+	parsed, err := script.Parse("test.scn", text)
+	require.NoError(t, err)
+	failure, err := parsed.Play(t.Context(), machine, script.PlayOptions{})
+	if failure != nil {
+		return failure
+	}
+	return err
 }

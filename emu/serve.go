@@ -21,6 +21,7 @@ const (
 // serviceResults collects what the current service does through its host.
 type serviceResults struct {
 	stdout, stderr []byte
+	echoed         bool              // they hold typed input
 	finding        *sanitize.Finding // the first
 }
 
@@ -48,6 +49,7 @@ func (m *Machine) serve(vector byte) error {
 		m.pass(uint32(min(cost/8, uint64(m.untilNextEvent()))))
 	}
 	if len(m.service.stdout)+len(m.service.stderr) > 0 {
+		m.service.echoed = dos.Serves(vector) && m.dos.Echoed || m.dos.EchoesThroughHook()
 		err = cmp.Or(err, m.flush(&m.service.stdout, m.options.Stdout), m.flush(&m.service.stderr, m.options.Stderr))
 	}
 	if finding := m.service.finding; finding != nil {
@@ -63,8 +65,11 @@ func (m *Machine) callService(vector byte) error {
 			return err
 		}
 	}
-	if vector == bios.VectorMouse {
+	switch vector {
+	case bios.VectorMouse:
 		m.asked.Mouse++
+	case bios.VectorVideo:
+		m.output.NoteVideoCall(m.cpu.Reg8(cpu.AH))
 	}
 	if m.bios.TellsShiftState(vector) {
 		m.asked.KeyFlags++
@@ -83,7 +88,9 @@ func (m *Machine) flush(printed *[]byte, to io.Writer) error {
 		return nil
 	}
 	*printed = text[:0]
-	m.output.add(text)
+	for _, char := range text {
+		m.output.Add(char, m.service.echoed)
+	}
 	if to == nil {
 		return nil
 	}

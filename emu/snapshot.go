@@ -50,7 +50,6 @@ type bookkeeping struct {
 	positionShift uint64 // from the processor's count of steps, which runs on
 	delivery      delivery
 	stdin         inputCursor // where stdinRead is in the stream
-	output        transcript
 	events        *eventLog
 
 	// Since the last key, click or wait began.
@@ -66,29 +65,29 @@ type Snapshot struct {
 	drive *drive.Drive
 	observable
 	bookkeeping
+	output   scenario.Transcript
 	position uint64
 }
 
 // Snapshot captures the machine. It costs as much as the memory that has been
 // written since the last one.
 func (m *Machine) Snapshot() *Snapshot {
-	m.output.seal()
 	s := &Snapshot{cpu: m.cpu.Snapshot(), observable: m.observable, bookkeeping: m.bookkeeping, position: m.Position()}
 	s.drive = m.shareDrive()
 	s.tones = slices.Clone(m.tones)
-	s.output.open = nil
+	s.output = m.output.Clone()
 	return s
 }
 
 // Restore returns to a snapshot, standard input included. Steps and the budget run on.
 func (m *Machine) Restore(s *Snapshot) {
-	tones, open := m.tones[:0], m.output.open[:0]
+	tones := m.tones[:0]
 	m.cpu.Restore(s.cpu)
 	m.restoreDrive(s.drive)
 	m.observable = s.observable
 	m.bookkeeping = s.bookkeeping
 	m.tones = tones
 	m.tones = append(m.tones, s.tones...)
-	m.output.open = open
+	m.output.Restore(&s.output)
 	m.positionShift = s.position - m.cpu.Steps()
 }

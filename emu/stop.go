@@ -42,10 +42,11 @@ type Stop struct {
 	Label, Source string
 	// Instruction is its line of an assembler's source, or else its disassembly.
 	Instruction string
+	// Frame is the screen.
+	Frame scenario.Frame
 
 	registers string
 	recent    []string
-	frame     scenario.Frame
 }
 
 func (s *Stop) Error() string {
@@ -63,9 +64,9 @@ func place(at cpu.Address, label, source string) string {
 	return text
 }
 
-// Details gives the registers, the last instructions and the screen.
+// Details gives the registers and the last instructions, with a line end after each line.
 func (s *Stop) Details() string {
-	return fmt.Sprintf("%s\nlast instructions:\n  %s\n%s", s.registers, strings.Join(s.recent, "\n  "), s.frame.Boxed())
+	return fmt.Sprintf("%s\nlast instructions:\n  %s\n", s.registers, strings.Join(s.recent, "\n  "))
 }
 
 // NoMoreInput is the [*Stop] for a program that waits for input that will not come.
@@ -147,6 +148,6 @@ func (m *Machine) stoppedAfter(trail []cpu.Executed, cause Cause, reason string)
 	for _, in := range trail[max(0, len(trail)-shown):] {
 		s.recent = append(s.recent, m.withSource(m.describe(in), in.At))
 	}
-	m.capture(&s.frame)
+	m.capture(&s.Frame)
 	return s
 }

@@ -48,11 +48,11 @@ func (m *Machine) pass(clocks uint32) {
 func (m *Machine) skipTime() {
 	m.caller.Cost += serviceCost
 	m.pass(m.untilNextEvent())
-	m.spendPatience()
+	m.limitDelay()
 }
 
-// spendPatience makes a program that is in a delay busy at the end of the tick, if it has had its time.
-func (m *Machine) spendPatience() {
+// limitDelay makes a program that is in a delay busy at the end of the tick, if it has had its time.
+func (m *Machine) limitDelay() {
 	if m.ticks >= m.delivery.delaysUntil {
 		m.delivery.lastTick = m.ticks
 	}
@@ -76,6 +76,9 @@ func (m *Machine) tick() error {
 	m.idle.tick(m.listening())
 	if m.chips.Pitch() != 0 {
 		m.toneAge++
+	}
+	if m.watchTicks != nil {
+		m.watchTicks()
 	}
 	if m.options.OnTick != nil {
 		if err := m.options.OnTick(); err != nil {

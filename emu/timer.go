@@ -78,7 +78,7 @@ func (m *Machine) readCalendar() byte {
 // readVideoStatus counts as a delay, since that is what waiting for the retrace is.
 func (m *Machine) readVideoStatus() byte {
 	m.idle.noteClock()
-	m.spendPatience()
+	m.limitDelay()
 	return m.chips.Video.Status(m.framePhase + m.intoTick())
 }
 

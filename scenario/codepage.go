@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/charmap"
 )
@@ -27,3 +28,8 @@ func Encode(r rune) (b byte, ok bool) {
 	i := slices.Index(glyphs[:], r)
 	return byte(i), i >= 0
 }
+
+var escaper = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", `\n`, "\r", `\r`, "\t", `\t`, "\b", `\b`)
+
+// Quote writes text as a script does.
+func Quote(text string) string { return `"` + escaper.Replace(text) + `"` }

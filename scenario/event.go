@@ -49,9 +49,9 @@ func Resume() Event { return Event{} }
 // tick, not after a minute.
 func Glance() Event { return Event{Ticks: 1} }
 
-// Patience is how many ticks of delay may follow an event, other than a wait,
+// MaxDelay is how many ticks of delay may follow an event, other than a wait,
 // before the program counts as busy.
-func (e Event) Patience() uint32 {
+func (e Event) MaxDelay() uint32 {
 	if e == Glance() {
 		return e.Ticks
 	}
@@ -110,6 +110,15 @@ func Buzz() Event { return Event{Kind: BuzzEvent} }
 // AwaitsProgram reports whether the event is delivered only once the program asks for input.
 func (e Event) AwaitsProgram() bool {
 	return e.Kind != ResumeEvent && e.Kind != ParkEvent && e.Kind != ClockEvent && e.Kind != WaitEvent
+}
+
+// RunsProgram reports whether the program runs once the event has been delivered.
+func (e Event) RunsProgram() bool {
+	switch e.Kind {
+	case QueueEvent, QueueClickEvent, ClockEvent, ParkEvent, PokeEvent, BuzzEvent:
+		return false
+	}
+	return true
 }
 
 // IsInput reports whether the event is a key, a click or a wait.

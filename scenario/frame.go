@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"strings"
 	"unicode/utf8"
 )
@@ -36,11 +37,35 @@ type Cursor struct {
 	Col, Row int
 }
 
+func (c Cursor) String() string {
+	if !c.Shown {
+		return "hidden"
+	}
+	return fmt.Sprint("at ", c.Col, " ", c.Row)
+}
+
 // Blank is the screen that a program starts with: grey on black, cursor at the top.
 func Blank() Frame {
 	f := Frame{Mode: 3, Cursor: Cursor{Shown: true}}
 	f.Fill(0, 0, Cols, Rows, ' ', 0x07)
 	return f
+}
+
+// FrameKind says what a screen is made of.
+type FrameKind uint8
+
+// The kinds of [Frame].
+const (
+	TextFrame FrameKind = iota
+	GraphicsFrame
+)
+
+// Kind says whether the screen is made of characters or of pixels.
+func (f *Frame) Kind() FrameKind {
+	if f.Mode == GraphicsMode {
+		return GraphicsFrame
+	}
+	return TextFrame
 }
 
 // Width is the number of columns.
@@ -50,6 +75,9 @@ func (f *Frame) Width() int {
 	}
 	return Cols
 }
+
+// Height is the number of rows.
+func (f *Frame) Height() int { return Rows }
 
 func (f *Frame) contains(col, row int) bool {
 	return col >= 0 && col < f.Width() && row >= 0 && row < Rows
@@ -100,37 +128,30 @@ func (f *Frame) Fill(col, row, width, height int, char, attribute byte) {
 	}
 }
 
-// Row is the text of one row, at full width.
+// Row is the text that can be read in one row, at full width. A character in the
+// colour of its background is a space.
 func (f *Frame) Row(row int) string {
 	var text strings.Builder
 	for col := range f.Width() {
-		char, _ := f.At(col, row)
+		char, attribute := f.At(col, row)
+		if f.Kind() == TextFrame && Hides(attribute) {
+			char = ' '
+		}
 		text.WriteRune(Glyph(char))
 	}
 	return text.String()
 }
 
-// Text is the screen's characters, without trailing spaces or trailing empty rows.
-func (f *Frame) Text() string { return joinTrimmed(f.rows()) }
-
-func (f *Frame) rows() []string {
-	rows := make([]string, Rows)
-	for row := range rows {
-		rows[row] = f.Row(row)
+// Text is every [Frame.Row], without trailing spaces or trailing empty rows.
+func (f *Frame) Text() string {
+	var text string
+	for row := range f.Height() {
+		text += strings.TrimRight(f.Row(row), " ") + "\n"
 	}
-	return rows
-}
-
-// joinTrimmed ends each row with a newline, and leaves out trailing spaces and trailing empty rows.
-func joinTrimmed(rows []string) string {
-	trimmed := make([]string, len(rows))
-	for i, row := range rows {
-		trimmed[i] = strings.TrimRight(row, " \t")
+	if text = strings.TrimRight(text, "\n"); text == "" {
+		return ""
 	}
-	if text := strings.TrimRight(strings.Join(trimmed, "\n"), "\n"); text != "" {
-		return text + "\n"
-	}
-	return ""
+	return text + "\n"
 }
 
 // Boxed is [Frame.Text] inside a border, for reports.

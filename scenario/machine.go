@@ -1,15 +1,41 @@
 // Package scenario is the common language of the interpreter and DOSBox: input
-// events, screen frames, and scripts made of both.
+// events, screen frames, settings, and one interface for looking at a machine.
 package scenario
 
 import "fmt"
 
-// Machine is a PC with a program loaded. It runs only inside Send.
+// Machine is a PC with a program loaded: the interpreter, or DOSBox. It runs only
+// inside Send, and can be looked into at any other time, also after the program has ended.
 type Machine interface {
 	// Send delivers an event and runs the program until it next needs one.
 	Send(event Event) error
 	// Observe describes the machine. The result is valid until the next Send.
 	Observe() *Observation
+	// Output is what DOS and the BIOS's teletype have printed.
+	Output() *Transcript
+	// Registers are as the program had them at the call in which it waits or ended.
+	Registers() (Registers, error)
+	// ReadMemory fills a slice from an address. Offsets wrap within the segment.
+	ReadMemory(segment, offset uint16, into []byte) error
+	// BaseSegment is the segment from which the program's map counts: the PSP of
+	// a .COM, the load segment of an .EXE.
+	BaseSegment() uint16
+	// ReadFile reads a file of drive C by its DOS path, in any letter case. If
+	// there is none, the error is [io/fs.ErrNotExist], and for a folder also [ErrFolder].
+	ReadFile(path string) ([]byte, error)
+	// Inspect is an error for a machine that cannot tell these things.
+	Inspect() (Inspection, error)
+	// WatchTicks has a function called at each tick, until it is replaced or set to nil.
+	// The function may observe the machine. The result is false if the machine cannot do this.
+	WatchTicks(watch func()) bool
+}
+
+// Inspection is what only the interpreter knows of a run.
+type Inspection struct {
+	// Steps is the work done since the start, roughly in instructions.
+	Steps uint64
+	// Tweak names a change to the PC that no [Observation] shows, if there is one.
+	Tweak string
 }
 
 // State is what a program is doing when a [Machine] has paused it.
@@ -66,6 +92,19 @@ func (t Tone) String() string {
 		return fmt.Sprintf("%d/on", t.Hz)
 	}
 	return fmt.Sprintf("%d/%d", t.Hz, t.Ticks)
+}
+
+// LogPitch adds to a list of tones that the speaker has changed to a pitch, which is
+// 0 for silence, after some ticks at the last one.
+func LogPitch(tones []Tone, ticks, hz int) []Tone {
+	const mostTones = 4096 // bounds the memory of a program that plays for ever
+	if last := len(tones) - 1; last >= 0 && tones[last].Ticks == Sounding {
+		tones[last].Ticks = ticks
+	}
+	if hz == 0 || len(tones) == mostTones {
+		return tones
+	}
+	return append(tones, Tone{Hz: hz, Ticks: Sounding})
 }
 
 // Mouse says what lies behind INT 33h.

@@ -9,11 +9,10 @@ import (
 
 // Mode 13h, the one graphics mode.
 const (
-	GraphicsMode = 0x13
-	PixelCols    = 320
-	PixelRows    = 200
-	// PaletteSize is the length of [Frame.Palette]: red, green and blue for 256 colours.
-	PaletteSize = 3 * 256
+	GraphicsMode  = 0x13
+	PixelCols     = 320
+	PixelRows     = 200
+	paletteColors = 256
 )
 
 // SetPixels makes the frame one of mode 13h. Missing bytes count as zero, and
@@ -22,17 +21,17 @@ const (
 // It also reads the picture as 40 by 25 cells. A cell that holds a character of
 // the 8 by 8 [Font] on a plain ground gets that character, with its colour's
 // number as the attribute. Any other cell, even one filled with a single
-// colour, becomes a space with attribute 0.
+// colour or with two that look alike, becomes a space with attribute 0.
 func (f *Frame) SetPixels(pixels, palette []byte) {
 	f.Mode = GraphicsMode
 	f.Cursor = Cursor{}
 	f.Pixels = sized(pixels, PixelCols*PixelRows)
-	f.Palette = sized(palette, PaletteSize)
+	f.Palette = sized(palette, 3*paletteColors)
 	clear(f.Cells[:])
 	for row := range Rows {
 		for col := range f.Width() {
-			char, ink := f.readCell(col, row)
-			f.Set(col, row, char, ink)
+			cell := f.readCell(col, row)
+			f.Set(col, row, cell.Char, cell.Foreground)
 		}
 	}
 }
@@ -53,9 +52,8 @@ func (f *Frame) Pixel(x, y int) byte {
 	return f.Pixels[i]
 }
 
-// PaletteColor is what a colour's number looks like in mode 13h. It is black in a text mode.
-func (f *Frame) PaletteColor(number byte) color.RGBA {
-	if len(f.Palette) < PaletteSize {
+func (f *Frame) paletteColor(number byte) color.RGBA {
+	if len(f.Palette) < 3*paletteColors {
 		return color.RGBA{A: 0xFF}
 	}
 	// Repeating the top bits makes the brightest of 64 levels the brightest of 256.
@@ -74,7 +72,11 @@ var charsByShape = sync.OnceValue(func() map[uint64]byte {
 	return chars
 })
 
-func (f *Frame) readCell(col, row int) (char, ink byte) {
+func (f *Frame) readCell(col, row int) Cell {
+	space := Cell{Char: ' '}
+	if len(f.Pixels) < PixelCols*PixelRows {
+		return space
+	}
 	corner := (row*PixelCols + col) * CellPixels
 	first := f.Pixels[corner]
 	second := first
@@ -87,23 +89,23 @@ func (f *Frame) readCell(col, row int) (char, ink byte) {
 				continue
 			}
 			if second != first && colour != second {
-				return ' ', 0
+				return space
 			}
 			second = colour
 			shape |= 1
 		}
 	}
-	if shape == 0 {
-		return ' ', 0
+	if f.paletteColor(first) == f.paletteColor(second) {
+		return space
 	}
 	inSecond, secondIsInk := charsByShape()[shape]
 	inFirst, firstIsInk := charsByShape()[^shape]
 	switch {
 	// Some shapes, such as ▀ and ▄, read both ways. The BIOS draws on colour 0.
 	case firstIsInk && (!secondIsInk || second == 0):
-		return inFirst, first
+		return Cell{Char: inFirst, Foreground: first, Background: second}
 	case secondIsInk:
-		return inSecond, second
+		return Cell{Char: inSecond, Foreground: second, Background: first}
 	}
-	return ' ', 0
+	return space
 }

@@ -67,6 +67,6 @@ func TestPixelsAndPalette(t *testing.T) {
 	var frame scenario.Frame
 	frame.SetPixels([]byte{0, 1}, []byte{0, 0, 0, 63, 42, 21})
 	assert.Equal(t, []byte{1, 0, 0}, []byte{frame.Pixel(1, 0), frame.Pixel(321, -1), frame.Pixel(0, 200)})
-	assert.Equal(t, color.RGBA{0xFF, 0xAA, 0x55, 0xFF}, frame.PaletteColor(1))
+	assert.Equal(t, color.RGBA{0xFF, 0xAA, 0x55, 0xFF}, frame.Picture().Palette[1])
 	assert.Len(t, scenario.Font(16), 256*16)
 }

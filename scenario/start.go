@@ -54,7 +54,7 @@ func ProgramName(file string) string {
 	if extension != "" {
 		name += "." + extension[:min(len(extension), longestExtension)]
 	}
-	if !isShortName(name) {
+	if !IsShortName(name) {
 		return "PROGRAM.COM"
 	}
 	return strings.ToUpper(name)

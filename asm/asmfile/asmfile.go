@@ -4,11 +4,13 @@ package asmfile
 
 import (
 	"com86/asm"
-	"com86/internal/atomicfile"
+	"com86/internal/buildfiles"
+	"com86/internal/hostfs"
 )
 
-// Write writes a program's [asm.Program.Files], and makes their folder if need be.
-// It replaces none of them until all four are safely written.
+// Write writes a program's [asm.Program.Files], all four or none, and makes their
+// folder if need be. It replaces only an earlier build that has not been edited.
 func Write(stem string, program *asm.Program) error {
-	return atomicfile.WriteAll(program.Files(stem))
+	_, err := new(hostfs.Host).Write(buildfiles.Outputs(stem, program)...)
+	return err
 }

@@ -112,7 +112,7 @@ func TestDecodeWhatX86asmMisprints(t *testing.T) {
 }
 
 func TestMaps(t *testing.T) {
-	ours := parse(t, "\uFEFFcom86 map 1\r\nimage 1 D202EF8D\r\nsymbol 0100 4 code main\r\nline 0100 2 code a b/c.go:7\r\n")
+	ours := parse(t, "com86 map 1\nimage 1 D202EF8D\nsymbol 0100 4 code main\nline 0100 2 code a b/c.go:7\n")
 	assert.Equal(t, "main+3", ours.Label(0x103))
 	assert.Empty(t, ours.Label(0x104))
 	line, _ := ours.Line(0x101)

@@ -26,6 +26,20 @@ func readEXEHeader(file []byte) (header exeHeader, isEXE bool) {
 	return header, err == nil
 }
 
+// IsEXE reports whether a file starts with an .EXE's header.
+func IsEXE(file []byte) bool {
+	_, isEXE := readEXEHeader(file)
+	return isEXE
+}
+
+// Origin is the address that a [Map] gives to a file's first byte. For an .EXE it is negative.
+func Origin(file []byte) int {
+	if header, isEXE := readEXEHeader(file); isEXE {
+		return -header.moduleStart()
+	}
+	return origin
+}
+
 // moduleStart is where in the file the part that DOS loads begins.
 func (h exeHeader) moduleStart() int { return int(h.HeaderParagraphs) * paragraph }
 

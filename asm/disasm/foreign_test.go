@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"com86/asm/disasm"
+	"com86/internal/hostfs"
 	"com86/internal/testkit"
 )
 
@@ -121,7 +122,7 @@ func TestMapsAsPeopleSaveThem(t *testing.T) {
 		for _, saved := range []string{
 			strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, "\n", "\r\n") + "\x1A", "\uFEFF" + clean, utf16,
 		} {
-			assert.Equal(t, want, parse(t, saved))
+			assert.Equal(t, want, parse(t, hostfs.Decode([]byte(saved))))
 		}
 	}
 }

@@ -7,9 +7,6 @@ import (
 	"sort"
 	"strconv"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Kind says what a part of a program is.
@@ -48,17 +45,10 @@ type Map struct {
 
 const mapHeader = "com86 map "
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // ParseMap reads a map written by com86, by NASM's [map] directive, or by a DOS
-// linker such as LINK or TLINK. Those of other tools may have no symbols.
+// linker such as LINK or TLINK. Those of other tools may have no symbols. Its lines end in LF.
 func ParseMap(text string) (*Map, error) {
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), text)
-	if err != nil {
-		return nil, err
-	}
-	text = lineEnds.Replace(strings.TrimRight(text, "\x1A")) // DOS's end of file
-
+	var err error
 	m := &Map{imageSize: -1}
 	if strings.HasPrefix(text, mapHeader) {
 		err = m.parseOwn(text)

@@ -2,20 +2,21 @@ package main
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"com86/internal/atomicfile"
+	"com86/internal/buildfiles"
+	"com86/internal/display"
 	"com86/internal/games"
-	"com86/scenario"
+	"com86/internal/hostfs"
 )
 
 func buildCommand() *cobra.Command {
 	var dir string
+	var host hostfs.Host
 	cmd := &cobra.Command{
 		Use:     "build [GAME...]",
 		Short:   "Write each game's .COM, listing, symbol map and NASM source",
@@ -25,7 +26,7 @@ func buildCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			files := map[string][]byte{}
+			var files []hostfs.Output
 			var sizes strings.Builder
 			for _, game := range chosen {
 				built, err := game.Build()
@@ -33,10 +34,10 @@ func buildCommand() *cobra.Command {
 					return err
 				}
 				stem := filepath.Join(dir, game.FileName(""))
-				maps.Copy(files, built.Files(stem))
-				fmt.Fprintf(&sizes, "%-*s %5d bytes\n", len(dir)+len("/TICTAC.COM"), scenario.Printable(stem+".COM"), len(built.Image))
+				files = append(files, buildfiles.Outputs(stem, built)...)
+				fmt.Fprintf(&sizes, "%-*s %5d bytes\n", len(dir)+len("/TICTAC.COM"), display.Text(stem+".COM"), len(built.Image))
 			}
-			if err := atomicfile.WriteAll(files); err != nil {
+			if _, err := host.Write(files...); err != nil {
 				return err
 			}
 			_, err = fmt.Fprint(cmd.OutOrStdout(), &sizes)
@@ -44,6 +45,7 @@ func buildCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVarP(&dir, "output", "o", "build", "write into `DIR`")
+	addForce(cmd, &host)
 	return cmd
 }
 

@@ -3,12 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
+
+	"com86/internal/hostfs"
+	"com86/internal/result"
+	"com86/internal/run"
 
 	"github.com/spf13/cobra"
-
-	"com86/conform"
-	"com86/internal/searches"
-	"com86/scenario"
 )
 
 func compareCommand() *cobra.Command {
@@ -28,51 +29,49 @@ func compareCommand() *cobra.Command {
 		RunE: flags.compare,
 	}
 	flags.addTo(cmd)
-	cmd.Flags().StringVar(&flags.judge, "judge", "all", "`WHAT` to compare: all; output (printed text, files and exit code); or numbers (only those printed)")
+	cmd.Flags().StringVar(&flags.Judge, "judge", "all", "`WHAT` to compare: all; output (printed text, files and exit code); or numbers (only those printed)")
 	return cmd
 }
 
 func (flags *searchFlags) compare(cmd *cobra.Command, args []string) error {
-	names, options, machine, err := flags.parse(cmd, args)
+	names, tail, err := flags.parse(cmd, args)
 	if err != nil {
 		return err
 	}
-	withItself := len(names) == 1 && machine.IBM
+	withItself := len(names) == 1 && flags.pc.Base.Setup.IBM
 	if len(names) < 2 && !withItself {
 		return errors.New("compare needs two programs or more, or one with --machine ibm; see `com86 compare --help`")
 	}
-	older, err := flags.subject(cmd, names[0], machine)
+	specs, errs := make([]run.Spec, len(names)), make([]error, len(names))
+	for i, name := range names {
+		// Of several answers, a broken one must not keep the others from being judged.
+		if specs[i], errs[i] = flags.pc.Open(cmd.Context(), name, tail); errs[i] != nil && (i == 0 || len(names) == 2) {
+			return errs[i]
+		}
+	}
+	if err := flags.reports.check(); err != nil {
+		return err
+	}
+	if withItself {
+		usual := specs[0]
+		usual.Setup.IBM = false
+		err = flags.search(cmd, names[0], "itself on the default machine", usual, specs[0])
+	}
+	for i := 1; i < len(names) && err == nil; i++ {
+		if len(names) > 2 {
+			flags.ScriptName = fmt.Sprintf("%d-%s", i, strings.ToLower(hostfs.Stem(names[i])))
+		}
+		if errs[i] == nil {
+			err = flags.search(cmd, names[i], names[0], specs[0], specs[i])
+			continue
+		}
+		note(cmd, errs[i].Error())
+		broken := result.Unusable(errs[i], true)
+		broken.Program = names[i]
+		flags.outcome.Results = append(flags.outcome.Results, broken)
+	}
 	if err != nil {
 		return err
 	}
-	oldName, newNames := names[0], names[1:]
-	if withItself {
-		older.Setup.IBM = false
-		oldName, newNames = "itself on the default machine", names
-	}
-
-	var results []*searches.Result
-	for i, name := range newNames {
-		if len(newNames) > 1 {
-			options.ScriptName = fmt.Sprintf("%d-%s", i+1, searches.Stem(name))
-		}
-		result := &searches.Result{Program: name, Old: oldName, Judge: options.Judge}
-		newer, err := flags.subject(cmd, name, machine)
-		if err == nil {
-			result.Subject = newer
-			result.OldSubject = older
-			err = flags.search(cmd, result, options, func(options conform.SearchOptions) (*conform.SearchReport, error) {
-				return conform.Compare(cmd.Context(), older, newer, options)
-			})
-		} else if len(newNames) > 1 && cmd.Context().Err() == nil {
-			// One broken answer must not keep the others from being judged.
-			cmd.PrintErrln("com86:", scenario.Printable(err.Error()))
-			result.Error, err = err.Error(), nil
-		}
-		if err != nil {
-			return err
-		}
-		results = append(results, result)
-	}
-	return flags.finish(cmd, results)
+	return flags.finish()
 }

@@ -5,22 +5,20 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"com86/emu"
 	"com86/internal/debugger"
 	"com86/internal/debugger/prompt"
-	"com86/internal/programs"
-	"com86/scenario"
+	"com86/internal/hostfs"
+	"com86/internal/run"
+	"com86/internal/script"
 )
 
 type debugFlags struct {
 	pc       machineFlags
 	program  string
-	sanitize bool
 	maxSteps uint64
 }
 
@@ -41,22 +39,22 @@ failure. Commands come from the terminal or from standard input; "help" lists th
 	}
 	flags.pc.addTo(cmd)
 	flags.pc.addCPUTo(cmd)
+	flags.pc.addSanitizeTo(cmd)
 	f := cmd.Flags()
 	f.SetInterspersed(false)
 	f.StringVar(&flags.program, "program", "", "play the script on `FILE`, not on the program that it names")
-	f.BoolVar(&flags.sanitize, "sanitize", false, "stop at behaviour that works only by luck, as test --sanitize does")
-	f.Uint64Var(&flags.maxSteps, "max-steps", emu.DefaultMaxSteps, "interrupt a command after `N` steps")
+	f.Uint64Var(&flags.maxSteps, "max-steps", emu.DefaultMaxSteps, "interrupt a command after `N` steps; by default fewer with a script")
 	return cmd
 }
 
 func (flags *debugFlags) run(cmd *cobra.Command, args []string) error {
-	target, err := flags.target(cmd, args)
+	inputs, spec, err := flags.load(cmd, args)
 	if err != nil {
 		return err
 	}
-	d, err := debugger.New(target)
+	d, err := debugger.New(spec, inputs, flags.maxSteps)
 	if err != nil {
-		return fmt.Errorf("%s: %w", args[0], err)
+		return err
 	}
 	defer d.Close()
 
@@ -76,47 +74,27 @@ func (flags *debugFlags) run(cmd *cobra.Command, args []string) error {
 	return session.Run(cmd.Context(), lines, interrupts)
 }
 
-func (flags *debugFlags) target(cmd *cobra.Command, args []string) (target debugger.Target, err error) {
-	isScript := strings.EqualFold(filepath.Ext(args[0]), ".scn")
-	var program *programs.Program
-	var machine programs.Machine
-	var script *scenario.Script
+// load gives no script if a program is named.
+func (flags *debugFlags) load(cmd *cobra.Command, args []string) (inputs *script.Script, spec run.Spec, err error) {
+	isScript := hostfs.HasExtension(args[0], ".scn")
 	switch {
-	case flags.maxSteps == 0:
-		err = errors.New("--max-steps must be at least 1")
-	case cmd.Flags().Changed("program") && (!isScript || flags.program == ""):
+	case flags.program != "" && !isScript:
 		err = errors.New("--program needs a file and a script, as in: com86 debug --program GAME.COM win.scn")
 	case !isScript:
-		program, machine, err = flags.pc.load(cmd, args)
+		spec, err = flags.pc.open(cmd, args)
 	case len(args) > 1:
 		err = fmt.Errorf("nothing may follow a script, but %q does; flags go before it", args[1])
+	case flags.program != "":
+		spec, err = flags.pc.open(cmd, []string{flags.program})
+		flags.pc.Base.Program = spec.Program
 	default:
-		script, program, machine, err = flags.loadScript(cmd, args[0])
+		err = flags.pc.prepare(cmd)
 	}
-	if err != nil {
-		return target, err
+	if err != nil || !isScript {
+		return nil, spec, err
 	}
-	if flags.sanitize && !machine.Sanitize {
-		machine.Sanitize = true
-		machine.Lenient = true
+	if !cmd.Flags().Changed("max-steps") {
+		flags.maxSteps = run.ScriptMaxSteps
 	}
-	target = machine.Debugger(program, script)
-	target.Options.MaxSteps = flags.maxSteps
-	return target, nil
-}
-
-func (flags *debugFlags) loadScript(cmd *cobra.Command, path string) (script *scenario.Script, program *programs.Program, machine programs.Machine, err error) {
-	script, err = scenario.Load(path)
-	if err != nil {
-		return nil, nil, machine, err
-	}
-	if flags.program == "" {
-		program, machine, err = flags.pc.loadScript(cmd, script)
-		return script, program, machine, err
-	}
-	program, machine, err = flags.pc.load(cmd, []string{flags.program})
-	if err == nil {
-		machine, err = machine.With(script)
-	}
-	return script, program, machine, err
+	return flags.pc.OpenScript(cmd.Context(), flags.pc.Find(args[0]))
 }

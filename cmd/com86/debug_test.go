@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"com86/internal/batch"
 	"com86/internal/testkit"
 )
 
@@ -39,7 +38,7 @@ func TestFailuresOpenInTheDebugger(t *testing.T) {
 		assert.Contains(t, session, writer, args)
 	}
 
-	var results []batch.Result
+	var results []testJSON
 	require.NoError(t, json.Unmarshal([]byte(com86(t, "", "test", "--json", "--env=A=1", "--program=new.com", "s.scn").stdout), &results))
 	assert.Equal(t, "0192:0109", results[0].Clue.Writer.Address)
 	assert.Equal(t, "com86 debug --env=A=1 --program=new.com s.scn", results[0].Clue.Command)
@@ -60,7 +59,7 @@ func TestDebugRefusesBadUsage(t *testing.T) {
 	require.NoError(t, os.WriteFile("s.scn", []byte("expect running"), 0o666))
 	for args, want := range map[string]string{
 		"": "needs a program", "s.scn": "no program line", "s.scn x": "flags go before", "--program x tictac": "needs a file and a script",
-		"--max-steps 0 tictac": "at least 1", "none.com": "none.com",
+		"--max-steps 0 tictac": "more than 0", "none.com": "none.com",
 	} {
 		got := com86(t, "", strings.Fields("debug "+args)...)
 		assert.Equal(t, exitBadInput, got.code, args)

@@ -4,9 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"com86/asm/disasm"
-	"com86/emu"
 	"com86/internal/games"
-	"com86/scenario"
+	"com86/internal/run"
 )
 
 func disasmCommand() *cobra.Command {
@@ -18,24 +17,19 @@ func disasmCommand() *cobra.Command {
   com86 disasm duel > duel.asm && nasm -fbin duel.asm -o DUEL.COM`,
 		Args: cobra.MatchAll(needs("a file"), cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			var symbols *disasm.Map
-			path := scenario.AnyCase(args[0])
-			file, err := scenario.ReadFile(path, emu.MaxFileSize)
-			if err == nil {
-				symbols, err = emu.ReadMap(path, file)
-				warnOfMap(cmd, err)
-			} else {
-				game, unknown := games.Find(args[0])
+			var loader run.Loader
+			program, err := loader.Binary(loader.Find(args[0]))
+			if err != nil {
+				game, unknown := games.Program(args[0])
 				if unknown != nil {
 					return err
 				}
-				built, err := game.Build()
-				if err != nil {
-					return err
-				}
-				file, symbols = built.Image, built.Symbols
+				program = game
 			}
-			return disasm.WriteSource(cmd.OutOrStdout(), file, symbols)
+			if notes := program.Notes(); notes != "" {
+				note(cmd, notes)
+			}
+			return disasm.WriteSource(cmd.OutOrStdout(), program.Image, program.Symbols)
 		},
 	}
 }

@@ -1,12 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/spf13/cobra"
-
-	"com86/conform"
-	"com86/internal/searches"
 )
 
 func exploreCommand() *cobra.Command {
@@ -27,24 +25,20 @@ func exploreCommand() *cobra.Command {
 }
 
 func (flags *searchFlags) explore(cmd *cobra.Command, args []string) error {
-	names, options, machine, err := flags.parse(cmd, args)
+	names, tail, err := flags.parse(cmd, args)
 	if err != nil {
 		return err
 	}
 	if len(names) != 1 {
 		return errors.New("explore needs one program, and takes its arguments after --; see `com86 explore --help`")
 	}
-	subject, err := flags.subject(cmd, names[0], machine)
-	if err != nil {
+	spec, err := flags.pc.Open(cmd.Context(), names[0], tail)
+	if err := cmp.Or(err, flags.reports.check()); err != nil {
 		return err
 	}
-	options.Suite = flags.scripts != ""
-	result := &searches.Result{Program: names[0], Subject: subject}
-	err = flags.search(cmd, result, options, func(options conform.SearchOptions) (*conform.SearchReport, error) {
-		return conform.Hunt(cmd.Context(), subject, options)
-	})
-	if err != nil {
+	flags.Suite = flags.scripts != ""
+	if err := flags.search(cmd, names[0], "", spec); err != nil {
 		return err
 	}
-	return flags.finish(cmd, []*searches.Result{result})
+	return flags.finish()
 }

@@ -27,7 +27,7 @@ func TestHTMLIsWrittenWholeOrRefusedBeforeTheRun(t *testing.T) {
 		assert.Equal(t, exitFailed, com86(t, "", with("open.html")...).code, command)
 
 		var stderr bytes.Buffer
-		assert.Equal(t, 141, run(t.Context(), with("closed.html"), nil, closedPipe{}, &stderr), command)
+		assert.Equal(t, 141, execute(t.Context(), with("closed.html"), nil, closedPipe{}, &stderr), command)
 		page := read(t, "closed.html")
 		assert.Contains(t, string(page), shown)
 		assert.True(t, bytes.HasSuffix(page, []byte("</html>\n")), command)

@@ -3,23 +3,22 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"com86/emu"
-	"com86/internal/batch"
-	"com86/internal/proof"
-	"com86/internal/searches"
-	"com86/scenario"
+	"com86/internal/display"
+	"com86/internal/result"
 )
 
 // version is set by the Makefile, through the linker.
@@ -28,6 +27,7 @@ var version = "devel"
 const (
 	exitFailed      = 1
 	exitBadInput    = 2
+	exitUndecided   = 3
 	exitBudgetSpent = 124
 	exitStopped     = 125
 	exitInterrupted = 130
@@ -42,7 +42,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// A closed pipe must be an error, not sudden death, or DOSBox's folder would stay.
 	signal.Ignore(syscall.SIGPIPE)
-	code := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	code := execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	stop()
 	os.Exit(code)
 }
@@ -59,9 +59,10 @@ The manual starts at README.md. Examples are for the folder that holds it.`,
   com86 play duel                       # play one in this terminal
   com86 test examples/greet             # run .scn scripts
   echo Ada | com86 run examples/greet/greet.asm`,
-		Version:       fullVersion(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Version:           fullVersion(),
+		PersistentPreRunE: checkValues,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
 	}
 	root.AddCommand(buildCommand(), verifyCommand(), playCommand(), runCommand(), testCommand(), compareCommand(), exploreCommand(), debugCommand(), disasmCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -70,7 +71,7 @@ The manual starts at README.md. Examples are for the folder that holds it.`,
 	return root
 }
 
-func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := rootCommand()
 	root.SetArgs(append([]string{}, args...))
 	root.SetIn(stdin)
@@ -78,18 +79,18 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetErr(stderr)
 
 	err := root.ExecuteContext(ctx)
-	complain := func(text string) {
-		_, _ = fmt.Fprintln(stderr, "com86:", scenario.Printable(strings.TrimSuffix(text, "\n"))) // there is nowhere else to say it
-	}
 	if ctx.Err() != nil {
-		complain("interrupted")
+		note(root, "interrupted")
 		return exitInterrupted
 	}
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
 		return int(code)
 	}
 	if stop, ok := errors.AsType[*emu.Stop](err); ok {
-		complain(err.Error() + "\n" + stop.Details())
+		if _, isWhole := errors.AsType[*result.Finding](err); !isWhole {
+			err = fmt.Errorf("%w\n%s%s", err, stop.Details(), stop.Frame.Boxed())
+		}
+		note(root, err.Error())
 		if stop.Cause == emu.BudgetSpent {
 			return exitBudgetSpent
 		}
@@ -98,7 +99,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if errors.Is(err, syscall.EPIPE) {
 		return 128 + int(syscall.SIGPIPE) // the reader has had enough, as `head` does
 	}
-	complain(err.Error())
+	note(root, err.Error())
 	return exitBadInput
 }
 
@@ -123,15 +124,20 @@ func needs(what string) cobra.PositionalArgs {
 	}
 }
 
-func warnOfMap(cmd *cobra.Command, err error) {
-	if err != nil {
-		cmd.PrintErrln("com86: not using the map:", scenario.Printable(err.Error()))
-	}
+func note(cmd *cobra.Command, text string) {
+	cmd.PrintErrln("com86:", display.Text(strings.TrimSuffix(text, "\n")))
 }
 
-func printJSON[T *proof.Report | *searches.Result | batch.Result](w io.Writer, values []T) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(values)
+// checkValues refuses a flag whose value is empty, as after an unset variable of the shell's, or a number that is not above 0.
+func checkValues(cmd *cobra.Command, _ []string) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		value := flag.Value.String()
+		switch isText := strings.HasPrefix(flag.Value.Type(), "string"); {
+		case isText && slices.Contains(valuesOf(flag), ""):
+			err = fmt.Errorf("--%s needs a value, but is empty", flag.Name)
+		case !isText && (value == "0" || value == "0s" || strings.HasPrefix(value, "-")):
+			err = fmt.Errorf("--%s must be more than 0", flag.Name)
+		}
+	})
+	return err
 }

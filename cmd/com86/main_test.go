@@ -38,7 +38,7 @@ type outcome struct {
 func com86(t *testing.T, stdin string, args ...string) outcome {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
-	code := run(t.Context(), args, strings.NewReader(stdin), &stdout, &stderr)
+	code := execute(t.Context(), args, strings.NewReader(stdin), &stdout, &stderr)
 	return outcome{code, stdout.String(), stderr.String()}
 }
 
@@ -111,7 +111,7 @@ func TestInterruptedIsNoPass(t *testing.T) {
 	cancel()
 	var output bytes.Buffer
 	for _, args := range [][]string{{"verify"}, {"test", "../../internal/games/testdata"}} {
-		assert.Equal(t, exitInterrupted, run(ctx, args, nil, &output, &output))
+		assert.Equal(t, exitInterrupted, execute(ctx, args, nil, &output, &output))
 	}
 	assert.NotContains(t, output.String(), "ok")
 }

@@ -77,16 +77,16 @@ func TestBadUsageOfTest(t *testing.T) {
 	script := testkit.WriteFile(t, dir, "a.scn", []byte("program tictac\nexpect not \"?!\""))
 	class := homework + "/submissions"
 	for want, args := range map[string][]string{
-		"--program needs a path":             {"--program", ""},
-		"--submissions needs a path":         {"--submissions", ""},
-		"--drive needs a folder":             {"--drive", ""},
+		"--program needs a value":            {"--program", ""},
+		"--submissions needs a value":        {"--submissions", ""},
+		"--drive needs a value":              {"--drive", ""},
 		"has no submissions":                 {"--submissions", t.TempDir()},
 		"--gradescope is for one submission": {"--submissions", class, "--gradescope", filepath.Join(dir, "r.json")},
 		"none of the others can be":          {"--submissions", class, "--update"},
 		"[csv update]":                       {"--csv", filepath.Join(dir, "m.csv"), "--update"},
 		"[gradescope update]":                {"--gradescope", filepath.Join(dir, "r.json"), "--update"},
 		"would count twice":                  {"--submissions", class, dir},
-		"does not take the place of a":       {"--csv", script},
+		"it is an input of this run":         {"--csv", script},
 		"choose dosbox or ibm":               {"--machine", "tandy"},
 		"is NAME=VALUE, not":                 {"--env", "=1"},
 		"has neither MASM.EXE":               {"--assembler", dir},
@@ -137,7 +137,7 @@ func TestReportsAreWrittenWhenNobodyReads(t *testing.T) {
 	testkit.WriteFile(t, ".", "a.scn", []byte("program a.com\nexpect exit 0"))
 	testkit.WriteFile(t, ".", "b.scn", []byte("program a.com\nexpect exit 1"))
 	var stderr bytes.Buffer
-	code := run(t.Context(), []string{"test", ".", "--junit", "j.xml", "--csv", "m.csv"}, nil, closedPipe{}, &stderr)
+	code := execute(t.Context(), []string{"test", ".", "--junit", "j.xml", "--csv", "m.csv"}, nil, closedPipe{}, &stderr)
 	assert.NotZero(t, code)
 	assert.Contains(t, string(read(t, "j.xml")), `tests="2" failures="1"`)
 	assert.Contains(t, string(read(t, "m.csv")), "a.com,1,0,1,2")
@@ -155,7 +155,8 @@ func TestUpdateIsGuardedAcrossScripts(t *testing.T) {
 	require.NoError(t, os.Symlink("../echo", "tests/echo"))
 	require.NoError(t, os.Symlink("../other", "tests/other"))
 	got := com86(t, "", "test", "--update", "tests")
-	assert.Contains(t, got.stdout, "want different things")
-	assert.Contains(t, got.stdout, "2 passed, 2 failed")
+	assert.Contains(t, got.stderr, "want different things")
+	assert.Contains(t, got.stdout, "1 passed, 3 failed")
+	assert.NoFileExists(t, "real/same.txt")
 	assert.Equal(t, []byte{0xC3}, read(t, "other"))
 }

@@ -1,19 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"com86/dosbox"
-	"com86/internal/atomicfile"
-	"com86/internal/programs"
-	"com86/internal/save"
+	"com86/internal/hostfs"
+	"com86/internal/run"
 	"com86/internal/terminal"
 	"com86/scenario"
 )
@@ -23,7 +20,7 @@ type playFlags struct {
 	pc       machineFlags
 	inDOSBox bool
 	record   string
-	saveTo   string
+	save     saveFlag
 }
 
 func playCommand() *cobra.Command {
@@ -36,32 +33,34 @@ func playCommand() *cobra.Command {
   com86 play tictac --dosbox`,
 		Args: needs("a game (tictac, casual, duel, slide) or a program"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			program, machine, err := f.pc.load(cmd, args)
+			spec, err := f.pc.open(cmd, args)
 			if err != nil {
 				return err
 			}
 			if f.inDOSBox {
-				return dosbox.Play(cmd.Context(), program.Image, machine.DOSBox(program))
+				return dosbox.Play(cmd.Context(), spec.Program.Image, spec.DOSBox())
 			}
-			return f.playInTerminal(cmd, program, machine)
+			return f.playInTerminal(cmd, spec)
 		},
 	}
 	f.pc.addTo(cmd)
 	f.pc.addCPUTo(cmd)
 	cmd.Flags().BoolVar(&f.inDOSBox, "dosbox", false, "play in a DOSBox window")
 	cmd.Flags().StringVar(&f.record, "record", "", "save the play as a script in `FILE`")
-	cmd.Flags().StringVar(&f.saveTo, "save", "", "write the files that the program made or changed to `DIR`")
+	f.save.addTo(cmd, &f.pc.Host)
 	cmd.MarkFlagsMutuallyExclusive("dosbox", "save")
 	cmd.MarkFlagsMutuallyExclusive("dosbox", "record")
 	return cmd
 }
 
-func (f *playFlags) playInTerminal(cmd *cobra.Command, program *programs.Program, machine programs.Machine) error {
-	session, err := terminal.New(cmd.Context(), program.Image, machine.Emu(program))
-	if err != nil {
-		return fmt.Errorf("%s: %w", scenario.PrintableName(program.Name), err)
+var recordingKind = hostfs.Kind{Name: "this recording"}
+
+func (f *playFlags) playInTerminal(cmd *cobra.Command, spec run.Spec) error {
+	session, err := terminal.New(cmd.Context(), spec, spec.From(filepath.Dir(f.record)).Settings())
+	if err = cmp.Or(err, f.save.check()); err == nil && f.record != "" {
+		err = f.pc.Check(f.record, recordingKind)
 	}
-	if err := f.checkOutputs(cmd, program); err != nil { // before the play, not after it
+	if err != nil {
 		return err
 	}
 	if !isTerminal(cmd.OutOrStdout()) {
@@ -77,59 +76,10 @@ func (f *playFlags) playInTerminal(cmd *cobra.Command, program *programs.Program
 		errs = append(errs, err)
 	}
 	if f.record != "" {
-		script := session.Recording.Script(f.header(program, machine))
-		errs = append(errs, atomicfile.Write(f.record, []byte(script)))
+		output := hostfs.Output{Path: f.record, Data: []byte(session.Recording.Script()), Kind: recordingKind}
+		_, err := f.pc.Write(output)
+		output.Path = filepath.Base(output.Path)
+		errs = append(errs, keepAfter(err, &f.pc.Host, output))
 	}
-	notes, err := save.Drive(f.saveTo, session.Machine)
-	for _, note := range notes {
-		cmd.PrintErrln("com86:", scenario.Printable(note))
-	}
-	return errors.Join(append(errs, err)...)
-}
-
-func (f *playFlags) checkOutputs(cmd *cobra.Command, program *programs.Program) error {
-	if cmd.Flags().Changed("save") {
-		if err := save.Check(f.saveTo); err != nil {
-			return err
-		}
-	}
-	if f.record == "" {
-		return nil
-	}
-	extension := strings.ToLower(filepath.Ext(f.record))
-	if slices.Contains([]string{".com", ".exe", ".asm", ".map"}, extension) || isSameFile(f.record, program.Name) {
-		return fmt.Errorf("--record %s: that is the name of a program or a map; a script's ends in .scn", scenario.PrintableName(f.record))
-	}
-	return atomicfile.Check(f.record)
-}
-
-func isSameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
-}
-
-// header is the settings with which the recorded script gets the same machine.
-func (f *playFlags) header(program *programs.Program, machine programs.Machine) []string {
-	script := scenario.Script{Program: program.Name, Args: machine.Args, Setup: machine.Setup, Env: machine.Env}
-	if !program.IsGame {
-		script.Program = nameFrom(f.record, program.Name)
-	}
-	if f.pc.drive != "" {
-		script.Drive = nameFrom(f.record, f.pc.drive)
-	}
-	return script.Header()
-}
-
-// nameFrom names a file as a script at the given path must.
-func nameFrom(script, file string) string {
-	dir, dirErr := filepath.Abs(filepath.Dir(script))
-	path, pathErr := filepath.Abs(file)
-	if dirErr != nil || pathErr != nil {
-		return file
-	}
-	if relative, err := filepath.Rel(dir, path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
+	return errors.Join(append(errs, f.save.write(cmd, spec, session.Machine))...)
 }

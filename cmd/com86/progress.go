@@ -6,6 +6,8 @@ import (
 	"os"
 	"time"
 
+	"com86/internal/display"
+
 	"golang.org/x/term"
 )
 
@@ -34,6 +36,13 @@ func (p *progressLine) show(text string) {
 	if now := time.Now(); now.After(p.next) {
 		p.next = now.Add(progressInterval)
 		p.write(text)
+	}
+}
+
+// counter shows how far the search of a program has come.
+func (p *progressLine) counter(program string) func(states, inputs int) {
+	return func(states, inputs int) {
+		p.show(fmt.Sprintf("%s: %s, %s", display.Name(program), display.Count(states, "state"), display.Count(inputs, "input")))
 	}
 }
 

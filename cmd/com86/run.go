@@ -7,21 +7,20 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"com86/emu"
 	"com86/internal/filter"
-	"com86/internal/save"
-	"com86/scenario"
+	"com86/internal/result"
+	"com86/internal/run"
 )
 
 type runFlags struct {
-	machineFlags
-	maxSteps                               uint64
-	saveTo                                 string
-	sanitize, raw, redirect, screen, trace bool
+	pc                           machineFlags
+	maxSteps                     uint64
+	save                         saveFlag
+	raw, redirect, screen, trace bool
 }
 
 func runCommand() *cobra.Command {
@@ -45,14 +44,14 @@ writes to one.`,
 		Args: needs("a program"),
 		RunE: f.run,
 	}
-	f.addTo(cmd)
-	f.addCPUTo(cmd)
+	f.pc.addTo(cmd)
+	f.pc.addCPUTo(cmd)
+	f.pc.addSanitizeTo(cmd)
+	f.save.addTo(cmd, &f.pc.Host)
 	flags := cmd.Flags()
 	flags.SetInterspersed(false)
 	flags.Uint64Var(&f.maxSteps, "max-steps", emu.DefaultMaxSteps, "stop after `N` steps; by default fewer with --sanitize or --trace")
-	flags.StringVar(&f.saveTo, "save", "", "write the files that the program made or changed to `DIR`")
 	flags.BoolVar(&f.redirect, "redirect", false, "make handles 0 and 1 files, as after DOS's < and >")
-	flags.BoolVar(&f.sanitize, "sanitize", false, "stop at behaviour that works only by luck")
 	flags.BoolVar(&f.raw, "raw", false, "pass bytes as they are, in and out, not as UTF-8 text")
 	flags.BoolVar(&f.screen, "screen", false, "print the final screen in place of the output")
 	flags.BoolVar(&f.trace, "trace", false, "print each instruction to standard error")
@@ -61,19 +60,11 @@ writes to one.`,
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	debug.SetGCPercent(400) // or the machine's own 7 MB start a collection, which is much of a short run
-	if f.maxSteps == 0 {
-		return errors.New("--max-steps must be at least 1")
-	}
-	program, machine, err := f.load(cmd, args)
-	if err != nil {
+	spec, err := f.pc.open(cmd, args)
+	if err := cmp.Or(err, f.save.check()); err != nil {
 		return err
 	}
-	options := machine.Emu(program)
-	options.MaxSteps = f.budget(cmd)
-	options.Sanitize = f.sanitize
-	options.Lenient = f.sanitize
-	options.Redirect = f.redirect
-	options.Diagnosable = true
+	options := emu.Options{MaxSteps: f.budget(cmd), Redirect: f.redirect, Diagnosable: true}
 	traced := bufio.NewWriter(cmd.ErrOrStderr())
 	if f.trace {
 		options.Trace = traced
@@ -82,28 +73,22 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if f.screen {
 		streams.Out = io.Discard
 	}
-	running, err := filter.New(cmd.Context(), program.Image, options, streams)
+	running, err := filter.New(cmd.Context(), spec, options, streams)
 	if err != nil {
-		return fmt.Errorf("%s: %w", program.Name, err)
+		return err
 	}
-	if cmd.Flags().Changed("save") {
-		if err := save.Check(f.saveTo); err != nil {
-			return err
-		}
-	}
-
 	last, runErr := running.Run()
 	runErr = cmp.Or(runErr, traced.Flush())
 	if f.screen {
 		_, err := fmt.Fprint(cmd.OutOrStdout(), last.Frame.Text())
 		runErr = cmp.Or(runErr, err)
 	}
-	notes, saveErr := save.Drive(f.saveTo, running.Machine())
-	if saveErr != nil && runErr != nil {
-		notes = append(notes, saveErr.Error())
+	for _, hint := range append(spec.Hints(running.Machine()), running.Hints(runErr)...) {
+		note(cmd, hint)
 	}
-	for _, note := range append(f.hints(running, runErr), notes...) {
-		cmd.PrintErrln("com86:", scenario.Printable(note))
+	saveErr := f.save.write(cmd, spec, running.Machine())
+	if saveErr != nil && runErr != nil {
+		note(cmd, saveErr.Error())
 	}
 	if stop, stopped := errors.AsType[*emu.Stop](runErr); stopped {
 		return f.explain(cmd, stop, running.Machine().Diagnose(stop))
@@ -118,49 +103,19 @@ func (f *runFlags) explain(cmd *cobra.Command, stop *emu.Stop, diagnoses emu.Dia
 		cmd.PrintErrln("com86: the screen shows the program", stop.Reason)
 		return exitCode(exitStopped)
 	}
-	return diagnosedStop{stop, diagnoses}
+	return &result.Finding{Kind: result.Crash, Reason: stop.Error(), Stop: stop, Got: &stop.Frame, Diagnoses: diagnoses}
 }
 
-// diagnosedStop has the mistakes behind a stop under its first line.
-type diagnosedStop struct {
-	stop      *emu.Stop
-	diagnoses emu.Diagnoses
-}
-
-func (d diagnosedStop) Error() string {
-	return strings.TrimSuffix(d.stop.Error()+"\n"+d.diagnoses.String(), "\n")
-}
-
-func (d diagnosedStop) Unwrap() error { return d.stop }
+const traceMaxSteps = 10_000_000
 
 // budget is smaller for the slower ways to run, so that an endless loop ends as soon.
 func (f *runFlags) budget(cmd *cobra.Command) uint64 {
 	switch {
 	case cmd.Flags().Changed("max-steps"):
 	case f.trace:
-		return 10_000_000
-	case f.sanitize:
-		return 1_000_000_000
+		return traceMaxSteps
+	case f.pc.Base.Setup.Sanitize:
+		return run.ScriptMaxSteps
 	}
 	return f.maxSteps
-}
-
-// hints name the flag that a run seems to have lacked, or to have had too many.
-func (f *runFlags) hints(running *filter.Filter, runErr error) (hints []string) {
-	if file := running.Machine().Misses().File; file != "" && f.drive == "" {
-		hints = append(hints, fmt.Sprintf("the program looked for %s, and there is no drive; --drive DIR shows it a folder", file))
-	}
-	if running.Machine().Misses().Output {
-		hints = append(hints, "output was lost, as on DOS: handle 1 was closed or the PSP overwritten; --sanitize finds the place of a stray write")
-	}
-	if running.Machine().Misses().Coprocessor {
-		hints = append(hints, "the program has floating point, and found no 8087; it may fail only for that reason, since DOSBox has one")
-	}
-	if running.GaveUpOnInput() {
-		hints = append(hints, "the program was told that no key was waiting, and left input unread; --redirect gives it the input as a file")
-	}
-	if stop, stopped := errors.AsType[*emu.Stop](runErr); stopped && stop.Cause == emu.InputEnded && f.redirect {
-		hints = append(hints, "with --redirect there is no keyboard, and standard input reaches only handle 0")
-	}
-	return hints
 }

@@ -13,7 +13,9 @@ func TestRunIsAFilter(t *testing.T) {
 	dir := t.TempDir()
 	cat := program(t, dir, "CAT.COM", `again: mov ah, 3Fh | xor bx, bx | mov cx, 5 | mov dx, 2000h | int 21h
 		xchg ax, cx | jcxz end | mov ah, 40h | inc bx | int 21h | jmp again | end: mov ax, 4C03h | int 21h`)
-	assert.Equal(t, outcome{3, "año ?\r\n←[2J\r\nend", ""}, com86(t, "\uFEFFaño €\n\x1b[2J\r\nend", "run", cat))
+	const replaced = "com86: the input had 2 characters outside code page 437 or not in UTF-8, which became ?; --raw passes bytes as they are\n"
+	assert.Equal(t, outcome{3, "año ??\r\n←[2J\r\nend", replaced}, com86(t, "\uFEFFaño €\xE9\n\x1b[2J\r\nend", "run", cat))
+	assert.Equal(t, outcome{3, "añ\r\n", ""}, com86(t, "\xFF\xFEa\x00\xF1\x00\r\x00\n\x00", "run", cat))
 	assert.Equal(t, outcome{3, "\xFF\x1b\n\x00", ""}, com86(t, "\xFF\x1b\n\x00", "run", "--raw", cat))
 
 	greet := testkit.WriteFile(t, dir, "GREET.COM", testkit.NASM(t, string(read(t, "../../examples/greet/greet.asm"))))
@@ -68,7 +70,7 @@ func TestRunChangesTheHostOnlyBySave(t *testing.T) {
 	testkit.WriteFile(t, dir, "In.txt", []byte("hi"))
 	testkit.WriteFile(t, dir, "data/out.txt", []byte("old"))
 
-	assert.Equal(t, outcome{1, "", "com86: the program looked for in.txt, and there is no drive; --drive DIR shows it a folder\n"},
+	assert.Equal(t, outcome{1, "", "com86: the program looked for in.txt, and there is no drive; --drive DIR, or `drive DIR` in a script, shows it a folder\n"},
 		com86(t, "", "run", ends))
 	assert.Equal(t, outcome{0, "", "com86: the program wrote DATA\\OUT.TXT in memory only; --save DIR keeps what it writes\n"},
 		com86(t, "", "run", "--drive", dir, ends))

@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"com86/internal/searches"
 	"com86/internal/testkit"
 )
 
@@ -44,7 +43,7 @@ func TestCompareJudgesEachProgram(t *testing.T) {
 	got := com86(t, "", "compare", "--json", tail, four, filepath.Join(dir, "GONE.COM"), three, "--", "ab")
 	assert.Equal(t, exitBadInput, got.code)
 
-	var results []searches.Result
+	var results []searchJSON
 	require.NoError(t, json.Unmarshal([]byte(got.stdout), &results))
 	require.Len(t, results, 3)
 	assert.EqualValues(t, "found", results[0].Verdict)
@@ -94,10 +93,10 @@ func TestBadSearchesExitWithTwo(t *testing.T) {
 		"compare needs two programs":       {"compare", "tictac"},
 		"explore needs one program":        {"explore", "tictac", "duel"},
 		`bad template: "{1-9}" is no hole`: {"explore", "tictac", "--input", "{1-9}"},
-		"--input is empty":                 {"explore", "tictac", "--input", ""},
+		"--input needs a value":            {"explore", "tictac", "--input", ""},
 		`--keys: unknown key "Escap"`:      {"explore", "tictac", "--keys", "a Escap"},
 		"is no range":                      {"explore", "tictac", "--keys", "9-1"},
-		"must be at least 1":               {"explore", "tictac", "--max-inputs", "0"},
+		"must be more than 0":              {"explore", "tictac", "--max-inputs", "0"},
 		"choose all, output or numbers":    {"compare", "tictac", "duel", "--judge", "text"},
 		"GONE.COM":                         {"compare", "tictac", "GONE.COM"},
 	} {

@@ -5,31 +5,32 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"com86/dosbox"
-	"com86/emu"
 	"com86/internal/batch"
-	"com86/internal/report/film"
-	"com86/scenario"
+	"com86/internal/display"
+	"com86/internal/hostfs"
+	"com86/internal/marking"
+	"com86/internal/report"
+	"com86/internal/result"
+	"com86/internal/run"
 )
 
 type testFlags struct {
 	batch.Options
-	pc              machineFlags
-	programs        []string
-	submissions     string
-	sanitize, trace bool
-	json            bool
-	reports         testReports
+	pc          machineFlags
+	reports     reportFlags
+	programs    []string
+	submissions string
+	trace       bool
+	// said holds what need not be said again for each script of a program.
+	said map[[2]string]bool
 }
 
 func testCommand() *cobra.Command {
-	var flags testFlags
+	flags := testFlags{said: map[[2]string]bool{}}
 	cmd := &cobra.Command{
 		Use:   "test SCRIPT|DIR...",
 		Short: "Run .scn scripts: inputs for a program, and what it must show",
@@ -53,14 +54,14 @@ func testCommand() *cobra.Command {
 	f := cmd.Flags()
 	f.StringArrayVar(&flags.programs, "program", nil, "run the scripts against `FILE`; may be repeated")
 	f.StringVar(&flags.submissions, "submissions", "", "mark a class: each folder or program in `DIR` is one student's")
-	f.BoolVar(&flags.DOSBox, "dosbox", false, "run in real DOSBox")
-	f.BoolVar(&flags.Update, "update", false, "write golden screens and files")
-	f.BoolVar(&flags.sanitize, "sanitize", false, "fail at behaviour that works only by luck")
+	f.BoolVar(&flags.Play.DOSBox, "dosbox", false, "run in real DOSBox")
+	f.BoolVar(&flags.Play.Update, "update", false, "write the golden files of the scripts that pass with them")
 	f.BoolVar(&flags.trace, "trace", false, "print each instruction to standard error")
-	f.Uint64Var(&flags.MaxSteps, "max-steps", emu.ScriptMaxSteps, "fail a script after `N` steps; by default fewer with --trace")
-	f.DurationVar(&flags.Timeout, "timeout", 30*time.Second, "with --dosbox, fail an input that takes longer")
-	f.BoolVar(&flags.json, "json", false, "print the results as JSON")
-	flags.reports.addTo(cmd)
+	f.Uint64Var(&flags.Play.Machine.MaxSteps, "max-steps", run.ScriptMaxSteps, "fail a script after `N` steps; by default fewer with --trace")
+	f.DurationVar(&flags.Play.Timeout, "timeout", 30*time.Second, "with --dosbox, fail an input that takes longer")
+	flags.pc.addSanitizeTo(cmd)
+	flags.reports.addTo(cmd, &flags.pc.Host, report.JUnit, report.CSV, report.Gradescope, report.HTML)
+	flags.reports.addCoverage()
 	for _, needsInterpreter := range []string{"sanitize", "trace", "coverage"} {
 		cmd.MarkFlagsMutuallyExclusive("dosbox", needsInterpreter)
 	}
@@ -72,91 +73,89 @@ func testCommand() *cobra.Command {
 }
 
 func (flags *testFlags) run(cmd *cobra.Command, paths []string) error {
-	scripts, err := scenario.FindScripts(paths)
-	if err != nil {
-		return err
-	}
-	if err := flags.prepare(cmd); err != nil {
+	scripts, err := flags.pc.FindScripts(paths...)
+	if err := cmp.Or(err, flags.prepare(cmd)); err != nil {
 		return err
 	}
 	traced := bufio.NewWriter(cmd.ErrOrStderr())
 	if flags.trace {
-		flags.Trace = traced
+		flags.Play.Machine.Trace = traced
 	}
-	log := newTestLog(cmd, flags)
-	outcome, err := batch.Run(cmd.Context(), scripts, flags.Options, log.result)
+	loaded, err := batch.Load(cmd.Context(), scripts, flags.Options)
 	if err != nil {
 		return err
 	}
-	log.finish(outcome)
-	// The reports are written even if nobody is reading the log any more.
-	return cmp.Or(flags.reports.write(outcome), log.err, traced.Flush(), error(log.code))
+	if err := flags.reports.check(loaded.Programs()...); err != nil {
+		return err
+	}
+	passed := 0
+	outcome, err := loaded.Run(cmd.Context(), func(r result.Result) {
+		if flags.print(cmd, r); r.Status == result.Passed {
+			passed++
+		}
+	})
+	if outcome == nil {
+		return err
+	}
+	for _, covered := range outcome.Coverage {
+		flags.reports.print(display.Name(fmt.Sprintf("coverage of %s: %v", covered.Program, covered.Coverage)) + "\n")
+	}
+	flags.reports.print(fmt.Sprintf("%d passed, %d failed\n", passed, len(outcome.Results)-passed))
+	if flags.Marking {
+		flags.reports.print("\n" + report.Table(outcome.Marks))
+	}
+	return withVerdict(errors.Join(err, traced.Flush()), flags.reports.finish(outcome, false))
 }
 
 // prepare checks the flags, before anything runs, and turns them into the batch's options.
-func (flags *testFlags) prepare(cmd *cobra.Command) error {
-	if err := flags.check(cmd); err != nil {
+func (flags *testFlags) prepare(cmd *cobra.Command) (err error) {
+	if err := flags.pc.prepare(cmd); err != nil {
 		return err
 	}
-	machine, err := flags.pc.machine(nil)
-	if err != nil {
-		return err
-	}
-	flags.Machine = machine
-	flags.Machine.Sanitize = flags.sanitize
-	flags.Machine.Lenient = flags.sanitize
-	flags.Finder = &flags.pc.finder
-	flags.DebugFlags = debugFlagsOf(cmd, "drive", "env", "machine", "assembler", "cpu", "sanitize", "max-steps")
-	flags.Marking = flags.submissions != "" || flags.reports.hasMarks()
+	flags.Loader, flags.pc.Update, flags.Play.Screens = &flags.pc.Loader, flags.Play.Update, flags.reports.screens()
+	flags.DebugFlags = debugFlagsOf(cmd, "drive", "env", "machine", "assembler", "sanitize", "max-steps")
+	gradescope := flags.reports.path(report.Gradescope) != ""
+	flags.Marking = flags.submissions != "" || gradescope || flags.reports.path(report.CSV) != ""
 	flags.Coverage = flags.reports.coverage != ""
-	if flags.reports.html != "" {
-		flags.Album = new(film.Album)
-	}
 	if flags.trace && !cmd.Flags().Changed("max-steps") {
-		flags.MaxSteps = 10_000_000 // so that an endless loop ends as soon
+		flags.Play.Machine.MaxSteps = traceMaxSteps
 	}
-	if err := flags.findSubmissions(cmd); err != nil {
-		return err
-	}
-	return flags.reports.check(len(flags.Submissions))
-}
-
-func (flags *testFlags) check(cmd *cobra.Command) error {
-	for _, name := range []string{"submissions", "junit", "csv", "gradescope", "html", "coverage"} {
-		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
-			return fmt.Errorf("--%s needs a path, but is empty", name)
-		}
-	}
-	switch {
-	case slices.Contains(flags.programs, ""):
-		return errors.New("--program needs a path, but is empty")
-	case flags.Update && len(flags.programs) > 1:
-		return errors.New("--update takes its golden screens from one program; give at most one --program")
-	case flags.MaxSteps == 0 || flags.Timeout <= 0:
-		return errors.New("--max-steps and --timeout must be more than 0")
-	case flags.DOSBox:
-		_, err := dosbox.Find()
-		return err
-	}
-	return nil
-}
-
-func (flags *testFlags) findSubmissions(cmd *cobra.Command) error {
 	for _, path := range flags.programs {
-		submission := batch.Submission{Name: path, Path: path}
-		if flags.Marking || flags.Album != nil { // one student's folder, as Gradescope hands it over
-			info, err := os.Stat(path)
-			submission.IsFolder = err == nil && info.IsDir()
+		// Gradescope hands over one student's folder.
+		isFolder := (flags.Marking || flags.Play.Screens != nil) && hostfs.IsFolder(path)
+		flags.Submissions = append(flags.Submissions, marking.Submission{Name: path, Path: path, IsFolder: isFolder})
+	}
+	if flags.submissions != "" {
+		var ignored []string
+		flags.Submissions, ignored, err = marking.FindSubmissions(flags.submissions)
+		for _, name := range ignored {
+			note(cmd, "not a submission: "+display.Name(name))
 		}
-		flags.Submissions = append(flags.Submissions, submission)
 	}
-	if flags.submissions == "" {
-		return nil
+	switch count := len(flags.Submissions); {
+	case flags.Play.Update && count > 1:
+		return errors.New("--update takes its golden screens from one program; give at most one --program")
+	case gradescope && count > 1:
+		return fmt.Errorf("--gradescope is for one submission, but there are %d; name its file or folder with --program", count)
 	}
-	found, ignored, err := batch.FindSubmissions(flags.submissions)
-	for _, name := range ignored {
-		cmd.PrintErrln("com86: not a submission:", scenario.PrintableName(name))
-	}
-	flags.Submissions = found
 	return err
+}
+
+func (flags *testFlags) print(cmd *cobra.Command, r result.Result) {
+	isNews := func(text string) bool {
+		key := [2]string{r.Program, text}
+		defer func() { flags.said[key] = true }()
+		return text != "" && !flags.said[key]
+	}
+	if isNews(r.Warnings) {
+		cmd.PrintErr(report.Quoted("com86: " + display.Name(r.Program) + ": " + r.Warnings))
+	}
+	if r.Status == result.Broken && !isNews(r.Problem) {
+		r.Problem = "  as above"
+	}
+	if text := report.Script(r, len(flags.Submissions) > 0); r.BadInput {
+		cmd.PrintErr(text)
+	} else {
+		flags.reports.print(text)
+	}
 }

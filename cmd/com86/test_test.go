@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"com86/internal/batch"
 	"com86/internal/testkit"
 )
 
@@ -18,7 +17,7 @@ func TestOneScriptForBothMachines(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "año 'with spaces'")
 	testkit.WriteFile(t, dir, "greet.asm", read(t, "../../examples/greet/greet.asm"))
 	testkit.WriteFile(t, dir, "greet.scn", append(read(t, "../../examples/greet/greet.scn"), "expect screen end.txt\n"...))
-	assert.Equal(t, exitFailed, com86(t, "", "test", dir).code)
+	assert.Equal(t, exitBadInput, com86(t, "", "test", dir).code, "the golden file is missing")
 	assert.Zero(t, com86(t, "", "test", "--update", dir).code)
 	assert.Equal(t, "Name? Ada\nHello, Ada\n", string(read(t, dir, "end.txt")))
 
@@ -43,13 +42,13 @@ func TestOneBadSubmissionNeverStopsTheBatch(t *testing.T) {
 	got := com86(t, "", args...)
 	assert.Equal(t, exitFailed, got.code)
 
-	var results []batch.Result
+	var results []testJSON
 	require.NoError(t, json.Unmarshal([]byte(got.stdout), &results))
-	var statuses []batch.Status
+	var statuses []string
 	for _, r := range results {
 		statuses = append(statuses, r.Status)
 	}
-	assert.Equal(t, []batch.Status{"fail", "error", "error", "fail", "pass"}, statuses)
+	assert.Equal(t, []string{"fail", "error", "error", "fail", "pass"}, statuses)
 	assert.Equal(t, 2, results[3].Line)
 	assert.Equal(t, "←\n", results[3].Screen)
 	assert.FileExists(t, filepath.Join(dir, "seen.5-good.png"))

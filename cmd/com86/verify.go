@@ -3,26 +3,24 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
-	"fmt"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"com86/conform"
-	"com86/dosbox"
-	"com86/internal/atomicfile"
 	"com86/internal/games"
-	"com86/internal/programs"
-	"com86/internal/proof"
 	"com86/internal/report"
+	"com86/internal/result"
+	"com86/internal/run"
+	"com86/internal/searches"
 )
 
 type verifyFlags struct {
-	pc                machineFlags
-	html              htmlFlag
-	file, coverageDir string
-	dosbox, json      bool
+	pc      machineFlags
+	reports reportFlags
+	file    string
+	dosbox  bool
 }
 
 func verifyCommand() *cobra.Command {
@@ -36,98 +34,72 @@ func verifyCommand() *cobra.Command {
 		RunE: flags.run,
 	}
 	flags.pc.addAssemblerTo(cmd)
-	flags.html.addTo(cmd)
+	flags.reports.addTo(cmd, &flags.pc.Host, report.HTML)
+	flags.reports.addCoverage()
 	cmd.Flags().StringVar(&flags.file, "com", "", "check `FILE` in place of the one game named")
-	cmd.Flags().StringVar(&flags.coverageDir, "coverage", "", "write annotated listings, NAME.COV, into `DIR`")
 	cmd.Flags().BoolVar(&flags.dosbox, "dosbox", false, "also replay in real DOSBox, and compare every frame")
-	cmd.Flags().BoolVar(&flags.json, "json", false, "print the results as JSON")
 	return cmd
 }
 
 func (flags *verifyFlags) run(cmd *cobra.Command, names []string) error {
 	chosen, err := chooseGames(names)
-	if err != nil {
+	if err := cmp.Or(err, flags.pc.prepare(cmd)); err != nil {
 		return err
 	}
-	if cmd.Flags().Changed("com") && (len(names) != 1 || flags.file == "") {
+	if flags.file != "" && len(names) != 1 {
 		return errors.New("--com needs a file and exactly one game, as in: com86 verify tictac --com FILE")
 	}
-	if flags.dosbox {
-		if _, err := dosbox.Find(); err != nil {
-			return err
-		}
+	var given run.Spec
+	if flags.file != "" {
+		given, err = flags.pc.Open(cmd.Context(), flags.file, nil)
 	}
-	if err := flags.html.prepare(cmd); err != nil {
+	var covered []result.Covered
+	for _, game := range chosen {
+		covered = append(covered, result.Covered{Program: game.Name})
+	}
+	if err := cmp.Or(err, flags.reports.check(covered...)); err != nil {
 		return err
 	}
-	var reports []*proof.Report
-	var verdict error
+	outcome := &result.Outcome{Command: cmd.Name()}
 	for _, game := range chosen {
-		report, err := flags.verify(cmd, game)
+		r, err := flags.verify(cmd, game, given)
 		if err != nil {
 			return err
 		}
-		reports = append(reports, report)
-		if !report.OK {
-			verdict = exitCode(exitFailed)
-		}
-		if !flags.json {
-			if err := report.WriteText(cmd.OutOrStdout()); err != nil {
-				return err
-			}
+		flags.reports.print(report.Search(r))
+		outcome.Results = append(outcome.Results, r)
+		if r.Proof.Coverage != nil {
+			outcome.Coverage = append(outcome.Coverage, result.Covered{Program: game.Name, Coverage: r.Proof.Coverage})
 		}
 	}
-	if flags.json {
-		if err := printJSON(cmd.OutOrStdout(), reports); err != nil {
-			return err
-		}
-	}
-	return cmp.Or(flags.html.write(func() *report.Page { return report.Proofs(cmd.Context(), reports) }), verdict)
+	return flags.reports.finish(outcome, false)
 }
 
-func (flags *verifyFlags) verify(cmd *cobra.Command, game games.Game) (*proof.Report, error) {
-	built, err := game.Build()
-	if err != nil {
-		return nil, err
+// verify checks the game's own build, unless the spec has a program.
+func (flags *verifyFlags) verify(cmd *cobra.Command, game games.Game, spec run.Spec) (result.Result, error) {
+	built, buildErr := game.Build()
+	own, err := games.Program(game.Name)
+	if err := cmp.Or(buildErr, err); err != nil {
+		return result.Result{}, err
 	}
-	program := &programs.Program{Name: game.Name, Image: built.Image}
-	if flags.file != "" {
-		program, err = flags.load(cmd)
-		if err != nil {
-			return nil, err
-		}
+	if spec.Program.Image == nil {
+		spec.Program = own
 	}
-	isOurBuild := bytes.Equal(program.Image, built.Image)
+	isOurBuild := bytes.Equal(spec.Program.Image, own.Image)
 	if isOurBuild {
-		program.Symbols = built.Symbols
+		spec.Program.Symbols = own.Symbols
 	}
 	line := newProgressLine(cmd.ErrOrStderr())
-	report, err := proof.Verify(cmd.Context(), game, program, proof.Options{DOSBox: flags.dosbox, Progress: line.show})
-	line.clear()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", program.Name, err)
+	defer line.clear()
+	var options conform.VerifyOptions
+	options.Progress, options.Status = line.counter(game.Name), func(text string) { line.show(game.Name + ": " + text) }
+	if flags.dosbox {
+		options.Replay = func(ctx context.Context, spec run.Spec) (conform.Replayer, error) { return spec.StartDOSBox(ctx, 0) }
 	}
-	if failure := report.Failure; failure != nil && failure.Script != "" && !report.Proof.Failure.Unclosed {
-		failure.Clue = flags.pc.investigate(cmd, conform.SavedScript{Name: game.Name + ".scn", Text: failure.Script}, "")
+	follow := searches.Options{Host: &flags.pc.Host, Screens: flags.reports.screens(), DebugFlags: debugFlagsOf(cmd, "assembler")}
+	r, err := follow.Verify(cmd.Context(), game, spec, options)
+	if err == nil && isOurBuild && r.Proof.Coverage != nil {
+		r.Proof.Coverage.Assembled = built.Listing()
 	}
-	if flags.coverageDir == "" || report.Coverage == nil {
-		return report, nil
-	}
-	listing := report.Coverage.Listing()
-	if isOurBuild {
-		listing = report.Coverage.Annotate(built.Listing())
-	}
-	return report, atomicfile.Write(filepath.Join(flags.coverageDir, game.FileName(".COV")), []byte(listing))
-}
-
-// load reads the file of --com.
-func (flags *verifyFlags) load(cmd *cobra.Command) (*programs.Program, error) {
-	program, err := flags.pc.finder.File(cmd.Context(), flags.file)
-	if err != nil {
-		return nil, err
-	}
-	warnOfMap(cmd, program.MapError)
-	// A counterexample's script must find the file from wherever it is saved.
-	program.Name, err = filepath.Abs(program.Name)
-	return program, err
+	return r, err
 }

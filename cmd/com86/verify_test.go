@@ -10,28 +10,46 @@ import (
 
 	"com86/asm"
 	"com86/emit/tictac"
-	"com86/internal/games"
-	"com86/internal/proof"
+	"com86/internal/result"
 	"com86/internal/testkit"
 )
 
-func verified(t *testing.T, args ...string) (reports []proof.Report, code int) {
+// These have the fields that the manual promises.
+type verifyJSON struct {
+	result.Proof
+	OK       bool
+	MapError string `json:"map_error"`
+	Failure  *struct{ Reason, Script, Want, Got string }
+}
+
+type testJSON struct {
+	Status, Screen, Program string
+	Line                    int
+	Clue                    *result.Clue `json:"debug"`
+}
+
+type searchJSON struct {
+	Verdict, Error string
+	Findings       []struct{ Script string }
+}
+
+func verified(t *testing.T, args ...string) (reports []verifyJSON, code int) {
 	got := com86(t, "", append([]string{"verify", "--json"}, args...)...)
 	require.NoError(t, json.Unmarshal([]byte(got.stdout), &reports), got.stderr)
 	return reports, got.code
 }
 
 func TestEveryGameConforms(t *testing.T) {
-	duel := func(from, starter, other string) games.Totals {
-		return games.Totals{From: from, Games: 255168, ByResult: map[string]int{starter: 131184, other: 77904, "Draw": 46080}}
+	duel := func(from, starter, other string) result.Totals {
+		return result.Totals{From: from, Games: 255168, ByResult: map[string]int{starter: 131184, other: 77904, "Draw": 46080}}
 	}
 	for name, want := range map[string]struct {
 		positions, moves, shortestWin int
-		totals                        []games.Totals
+		totals                        []result.Totals
 	}{
-		"tictac": {18, 90, 0, []games.Totals{{From: "the opening", Games: 73, ByResult: map[string]int{"I win": 71, "Draw": 2}}}},
+		"tictac": {18, 90, 0, []result.Totals{{From: "the opening", Games: 73, ByResult: map[string]int{"I win": 71, "Draw": 2}}}},
 		"casual": {497, 2236, 4, nil},
-		"duel":   {9040, 32334, 0, []games.Totals{duel("red starting", "Red wins", "Yellow wins"), duel("yellow starting", "Yellow wins", "Red wins")}},
+		"duel":   {9040, 32334, 0, []result.Totals{duel("red starting", "Red wins", "Yellow wins"), duel("yellow starting", "Yellow wins", "Red wins")}},
 		"slide":  {34097, 190688, 5, nil},
 	} {
 		if testing.Short() && want.positions > 1000 {
@@ -60,7 +78,7 @@ func TestEveryGameAgreesWithDOSBox(t *testing.T) {
 			}
 			reports, code := verified(t, game, "--dosbox")
 			require.Nil(t, reports[0].Failure)
-			assert.Greater(t, reports[0].DOSBox.Frames, reports[0].DOSBox.Paths)
+			assert.Greater(t, reports[0].Replay.Frames, reports[0].Replay.Paths)
 			assert.Zero(t, code)
 		})
 	}

@@ -6,14 +6,13 @@
 package conformtest
 
 import (
+	"cmp"
 	"context"
 	"testing"
 
 	"com86/asm"
-	"com86/asm/disasm"
 	"com86/conform"
-	"com86/dosbox"
-	"com86/emu"
+	"com86/internal/run"
 )
 
 // Verify ends the test with the counterexample if the program does not conform.
@@ -38,28 +37,24 @@ func Build(tb testing.TB, name string, build func() (*asm.Program, error)) confo
 	if err != nil {
 		tb.Fatal(err)
 	}
-	symbols, err := disasm.ParseMap(built.Map())
+	program, err := run.Assembled(name, built)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return conform.Program{Name: name, Image: built.Image, Symbols: symbols}
+	return program
 }
 
-// Read loads a .COM or .EXE, and the map beside it if there is one.
+// Read loads a .COM or .EXE, and the map beside it if there is one, or builds a NASM source.
 func Read(tb testing.TB, path string) conform.Program {
 	tb.Helper()
-	image, err := emu.ReadProgram(path)
-	if err != nil {
+	spec, err := new(run.Loader).Open(tb.Context(), path, nil)
+	if err := cmp.Or(err, spec.Program.MapError); err != nil {
 		tb.Fatal(err)
 	}
-	symbols, err := emu.ReadMap(path, image)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return conform.Program{Name: path, Image: image, Symbols: symbols}
+	return spec.Program
 }
 
 // DOSBox is a value for [conform.VerifyOptions.Replay].
-func DOSBox(ctx context.Context, image []byte, machine emu.Options) (conform.Replayer, error) {
-	return dosbox.Start(ctx, image, dosbox.Options{Args: machine.Args, Env: machine.Env, Drive: machine.Drive, Mouse: machine.Mouse, IBM: machine.IBM})
+func DOSBox(ctx context.Context, subject conform.Subject) (conform.Replayer, error) {
+	return subject.StartDOSBox(ctx, 0)
 }

@@ -9,26 +9,30 @@ package emutest
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"com86/emu"
-	"com86/internal/assembler"
-	"com86/scenario"
+	"com86/internal/display"
+	"com86/internal/games"
+	"com86/internal/result"
+	"com86/internal/run"
 )
 
 // Params say which scripts to run, and how.
 type Params struct {
 	// Dir is searched for .scn files, with the folders below it. The default is testdata.
 	Dir string
-	// Image is the program for every script. If it is nil, each runs the .COM or .EXE
-	// that it names, or the .ASM, which the NASM on PATH builds.
+	// Image is the program for every script. If it is nil, each runs the one that it
+	// names, as `com86 test` does.
 	Image []byte
 	// Options are the machine's, such as Sanitize or the Symbols of Image. What
 	// they ask for stands, and each script's settings fill in the rest.
 	Options emu.Options
-	// Update writes the golden files that are missing or do not match.
+	// Update writes the golden files that are missing or do not match, for the scripts that then pass.
 	Update bool
 }
 
@@ -37,59 +41,70 @@ type Params struct {
 // scripts fails the test.
 func Run(t *testing.T, params Params) {
 	t.Helper()
-	dir := scenario.AnyCase(cmp.Or(params.Dir, "testdata"))
-	paths, err := scenario.FindScripts([]string{dir})
+	loader := params.loader()
+	loader.Note = func(text string) { t.Log(text) }
+	dir := loader.Find(cmp.Or(params.Dir, "testdata"))
+	paths, err := loader.FindScripts(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	play := scenario.PlayOptions{Update: params.Update, Files: new(scenario.Files)}
-	if params.Update {
-		protectPrograms(play.Files, paths)
+	for _, path := range paths {
+		_, _, _ = loader.Script(path) // so that no script replaces another's input; its subtest has any error
 	}
-	built := sources{}
+	var plays []*run.Played
 	for _, path := range paths {
 		t.Run(testName(dir, path), func(t *testing.T) {
 			t.Helper()
-			script, err := scenario.Load(path)
+			played, err := params.play(t.Context(), loader, path)
+			if played != nil && params.Update {
+				plays = append(plays, played)
+			}
 			if err != nil {
-				t.Fatal(err)
-			}
-			image, options := params.Image, params.Options
-			if image == nil && assembler.IsSource(script.Program) {
-				program := built.build(t, script.Locate(script.Program))
-				image = program.Image
-				options.Symbols = program.Symbols
-				options.Name = cmp.Or(options.Name, assembler.BinaryName(script.Program, image))
-			}
-			if err := emu.PlayScript(t.Context(), script, image, options, play); err != nil {
 				t.Fatal(err)
 			}
 		})
 	}
-}
-
-// sources are those that have been built, by path.
-type sources map[string]*assembler.Built
-
-func (s sources) build(t *testing.T, path string) *assembler.Built {
-	t.Helper()
-	if s[path] == nil {
-		built, err := assembler.NASM(t.Context(), path)
-		if err != nil {
-			t.Fatal(err)
+	loader.SaveGolden(plays)
+	for _, played := range plays {
+		for _, path := range played.Updated {
+			t.Log("updated", display.Name(path))
 		}
-		s[path] = built
-	}
-	return s[path]
-}
-
-// protectPrograms keeps one script from overwriting another's program, whatever its name.
-func protectPrograms(files *scenario.Files, scripts []string) {
-	for _, path := range scripts {
-		if script, err := scenario.Load(path); err == nil { // otherwise its subtest says why
-			files.Protect(script.Locate(script.Program))
+		if played.Status == result.Broken {
+			t.Error(played.Problem)
 		}
 	}
+}
+
+// RunScript plays one script on an image or, if that is nil, on the program that
+// the script names. A line that does not hold is the error.
+func RunScript(ctx context.Context, path string, image []byte) error {
+	params := Params{Image: image}
+	_, err := params.play(ctx, params.loader(), path)
+	return err
+}
+
+func (p Params) loader() *run.Loader {
+	o := p.Options
+	program := run.Program{Image: p.Image}
+	return &run.Loader{Base: run.Spec{Program: program, Setup: o.Setup, Args: o.Args, Env: o.Env, Drive: o.Drive}, Update: p.Update, Game: games.Program}
+}
+
+func (p Params) play(ctx context.Context, loader *run.Loader, path string) (*run.Played, error) {
+	loaded, spec, err := loader.OpenScript(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	spec.Program.Symbols = cmp.Or(p.Options.Symbols, spec.Program.Symbols)
+	p.Options.Diagnosable = true
+	played, err := spec.Play(ctx, loaded, run.PlayOptions{Machine: p.Options, Update: p.Update})
+	if err != nil {
+		return nil, err
+	}
+	err = loader.SavePictures(played, "")
+	for _, failure := range played.Findings {
+		err = errors.Join(failure, err)
+	}
+	return played, err
 }
 
 func testName(dir, path string) string {

@@ -53,9 +53,10 @@ func TestEachScriptIsASubtest(t *testing.T) {
 
 	testkit.WriteFile(t, dir, "rival.scn", []byte("key z\nexpect screen more/y.txt"))
 	testkit.WriteFile(t, dir, "owner.scn", []byte("program plain\nexpect running"))
+	testkit.WriteFile(t, dir, "plain", []byte("precious"))
 	testkit.WriteFile(t, dir, "clumsy.scn", []byte("expect screen plain"))
 	output, passed = goTest(t, "SCRIPTS="+dir, "UPDATE=1")
 	require.False(t, passed)
-	assert.Contains(t, output, "plain is not written")
+	assert.Contains(t, output, "plain: it is an input of this run")
 	assert.Contains(t, output, "want different things")
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"com86/emu"
 	"com86/emu/emutest"
 	"com86/internal/testkit"
 )
@@ -16,5 +15,5 @@ func TestAScriptMayNameASource(t *testing.T) {
 	testkit.WriteFile(t, dir, "count.asm", []byte("org 100h\ninc byte [count]\nret\ncount: db 4"))
 	script := testkit.WriteFile(t, dir, "a.scn", []byte("program COUNT.ASM\nexpect exit 0\nexpect memory count 05"))
 	emutest.Run(t, emutest.Params{Dir: dir})
-	assert.ErrorContains(t, emu.RunScript(t.Context(), script, nil), "this is a source")
+	assert.NoError(t, emutest.RunScript(t.Context(), script, nil))
 }

@@ -9,6 +9,7 @@ import (
 
 	"com86/conform"
 	"com86/emu"
+	"com86/emu/emutest"
 	"com86/scenario"
 )
 
@@ -28,7 +29,7 @@ func TestByHand(t *testing.T) {
 }
 
 func TestByScript(t *testing.T) {
-	require.NoError(t, emu.RunScript(t.Context(), "counter.scn", image(t)))
+	require.NoError(t, emutest.RunScript(t.Context(), "counter.scn", image(t)))
 }
 
 // tally is the reference: its state is the count.

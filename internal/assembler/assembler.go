@@ -4,11 +4,11 @@
 package assembler
 
 import (
-	"path/filepath"
 	"strings"
 
 	"com86/asm/disasm"
-	"com86/scenario"
+	"com86/internal/display"
+	"com86/internal/hostfs"
 )
 
 const (
@@ -43,7 +43,7 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	text := e.Path + ": " + e.Reason
+	text := display.Name(e.Path) + ": " + e.Reason
 	for line := range strings.Lines(e.Messages) {
 		text += "\n  " + strings.TrimSuffix(line, "\n")
 	}
@@ -51,22 +51,7 @@ func (e *Error) Error() string {
 }
 
 // IsSource reports whether a path names an assembly source.
-func IsSource(path string) bool { return strings.EqualFold(filepath.Ext(path), ".asm") }
-
-// BinaryName is the name of the file that DOS's tools would have built from a source.
-func BinaryName(source string, image []byte) string {
-	stem := strings.TrimSuffix(filepath.Base(source), filepath.Ext(source))
-	if isEXE(image) {
-		return stem + ".EXE"
-	}
-	return stem + ".COM"
-}
-
-// isEXE reports whether DOS would load an image as an .EXE.
-func isEXE(image []byte) bool {
-	signature := string(image[:min(2, len(image))])
-	return signature == "MZ" || signature == "ZM"
-}
+func IsSource(path string) bool { return hostfs.HasExtension(path, ".asm") }
 
 // messages keeps the start of what a tool prints.
 type messages struct {
@@ -86,5 +71,5 @@ func (m *messages) String() string {
 	if m.cut {
 		text += "\n(and more)"
 	}
-	return scenario.Printable(text)
+	return display.Text(text)
 }

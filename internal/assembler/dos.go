@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"com86/internal/hostfs"
 	"com86/scenario"
 )
 
@@ -44,8 +45,8 @@ type Toolchain struct {
 }
 
 // NewToolchain finds MASM and LINK, or else TASM and TLINK, in a folder.
-func NewToolchain(dir string, dos DOS) (*Toolchain, error) {
-	files, _, err := scenario.ReadDrive(dir) // a file that DOS cannot name is none that its tools need
+func NewToolchain(host *hostfs.Host, dir string, dos DOS) (*Toolchain, error) {
+	files, _, err := host.ReadDrive(dir) // a file that DOS cannot name is none that its tools need
 	if err != nil {
 		return nil, fmt.Errorf("--assembler: %w", err)
 	}
@@ -69,8 +70,8 @@ func findFile(files []scenario.File, path string) (scenario.File, bool) {
 }
 
 // Build assembles and links a source. One that starts at 100h becomes a .COM.
-func (t *Toolchain) Build(ctx context.Context, path string) (*Built, error) {
-	source, err := readMASMSource(path)
+func (t *Toolchain) Build(ctx context.Context, host *hostfs.Host, path string) (*Built, error) {
+	source, err := readMASMSource(host, path)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"com86/asm/disasm"
+	"com86/internal/hostfs"
 	"com86/scenario"
 )
 
@@ -24,7 +25,7 @@ func testdata(tb testing.TB, name string) string {
 }
 
 func sample(tb testing.TB) []sourceLine {
-	source, err := readMASMSource(filepath.Join("testdata", "sample.asm"))
+	source, err := readMASMSource(new(hostfs.Host), filepath.Join("testdata", "sample.asm"))
 	require.NoError(tb, err)
 	return source.originals()
 }
@@ -47,7 +48,7 @@ func TestListingsOfMASMAndTASM(t *testing.T) {
 }
 
 func assembled(t *testing.T, isTASM bool, pairs ...string) []string {
-	source, err := readMASMSource(write(t, pairs...))
+	source, err := readMASMSource(new(hostfs.Host), write(t, pairs...))
 	require.NoError(t, err)
 	source.adapt(isTASM)
 	lines := strings.Split(strings.TrimSpace(string(source.tagged())), "\r\n")
@@ -76,7 +77,7 @@ func TestWhatOnlyEmu8086TakesIsForgivenWithAWarning(t *testing.T) {
 		"code segment", "assume cs:code", "f proc", "jmp f", "f endp", "code ends", "end f",
 	}, assembled(t, false, "a.asm", text))
 
-	source, err := readMASMSource(write(t, "a.asm", "; no model\n.code\nret\nend"))
+	source, err := readMASMSource(new(hostfs.Host), write(t, "a.asm", "; no model\n.code\nret\nend"))
 	require.NoError(t, err)
 	source.adapt(false)
 	assert.Contains(t, string(source.tagged()), ".model small\r\n.code")
@@ -84,7 +85,7 @@ func TestWhatOnlyEmu8086TakesIsForgivenWithAWarning(t *testing.T) {
 }
 
 func TestASoundSourceIsAssembledAsItIs(t *testing.T) {
-	source, err := readMASMSource(filepath.Join("testdata", "sample.asm"))
+	source, err := readMASMSource(new(hostfs.Host), filepath.Join("testdata", "sample.asm"))
 	require.NoError(t, err)
 	source.adapt(false)
 	for _, line := range source.lines {
@@ -99,12 +100,12 @@ func TestErrorsNameTheAuthorsLines(t *testing.T) {
 		_, err := fmt.Fprintf(output, "com86src.ASM(%d): error A2105: Expected: instruction\r\n", number)
 		return 7, nil, err
 	}
-	tools, err := NewToolchain(filepath.Dir(write(t, "masm.exe", "M", "Link.exe", "L")), complain)
+	tools, err := NewToolchain(new(hostfs.Host), filepath.Dir(write(t, "masm.exe", "M", "Link.exe", "L")), complain)
 	require.NoError(t, err)
-	_, err = tools.Build(t.Context(), write(t, "hw.asm", "org 100h\ninclude my lib.inc\n", "my lib.inc", "\n\nwrong\n"))
+	_, err = tools.Build(t.Context(), new(hostfs.Host), write(t, "hw.asm", "org 100h\ninclude my lib.inc\n", "my lib.inc", "\n\nwrong\n"))
 	assert.ErrorContains(t, err, "MASM.EXE cannot build it\n  my lib.inc(3): error A2105: Expected: instruction")
 
-	_, err = NewToolchain(filepath.Dir(write(t, "MASM.EXE", "M", "TLINK.EXE", "L")), complain)
+	_, err = NewToolchain(new(hostfs.Host), filepath.Dir(write(t, "MASM.EXE", "M", "TLINK.EXE", "L")), complain)
 	assert.ErrorContains(t, err, "github.com/microsoft/MS-DOS")
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"com86/internal/hostfs"
 )
 
 // masmSource is a source for MASM or TASM with its includes put in, so that the
@@ -29,8 +31,8 @@ type masmLine struct {
 
 var masmInclude = pattern(`(?i)^\s*include\s+["'<]?([^"'>;]*[^"'>;\s])`)
 
-func readMASMSource(path string) (*masmSource, error) {
-	s := &masmSource{reader: reader{main: path}}
+func readMASMSource(host *hostfs.Host, path string) (*masmSource, error) {
+	s := &masmSource{reader: reader{host: host, main: path}}
 	return s, s.read(filepath.Base(path), []string{path})
 }
 

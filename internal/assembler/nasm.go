@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"com86/scenario"
+	"com86/internal/hostfs"
 )
 
 // nasmTimeout is how long NASM may take over one source.
@@ -30,7 +30,7 @@ const (
 )
 
 // NASM builds a flat binary with the NASM on PATH, in a temporary folder.
-func NASM(ctx context.Context, path string) (built *Built, err error) {
+func NASM(ctx context.Context, host *hostfs.Host, path string) (built *Built, err error) {
 	tool, err := exec.LookPath("nasm")
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, ErrNoNASM)
@@ -46,7 +46,7 @@ func NASM(ctx context.Context, path string) (built *Built, err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(root)) }()
 
 	// The copy lies as deep as the original, so that an include can begin with "..".
-	job := &nasmJob{reader: reader{main: path}, tool: tool, home: home, root: root, copied: map[string]bool{}}
+	job := &nasmJob{reader: reader{host: host, main: path}, tool: tool, home: home, root: root, copied: map[string]bool{}}
 	job.work = filepath.Join(root, strings.TrimPrefix(home, filepath.VolumeName(home)))
 	if err := job.copySource(path, filepath.Base(path)); err != nil {
 		return nil, err
@@ -180,7 +180,7 @@ func withoutOurWarning(said string) string {
 
 func (j *nasmJob) collect(warnings string) (*Built, error) {
 	read := func(name string, limit int) ([]byte, error) {
-		data, err := scenario.ReadFile(filepath.Join(j.work, name), limit)
+		data, err := new(hostfs.Host).ReadFile(filepath.Join(j.work, name), limit)
 		if err != nil {
 			return nil, errors.Unwrap(err) // without the temporary path
 		}

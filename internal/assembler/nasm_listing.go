@@ -1,7 +1,6 @@
 package assembler
 
 import (
-	"encoding/binary"
 	"strconv"
 	"strings"
 
@@ -52,17 +51,12 @@ func parseNASM(file, listing, mapText string, image []byte) *nasmParser {
 
 // lacksOrigin reports whether a .COM uses addresses that were worked out for another place.
 func (p *nasmParser) lacksOrigin() bool {
-	return p.usesAddresses && p.origin != comOrigin && !isEXE(p.image)
+	return p.usesAddresses && p.origin != comOrigin && !disasm.IsEXE(p.image)
 }
 
 // address turns an address of NASM's into one of a map.
 func (p *nasmParser) address(digits string) int {
-	const headerSizeAt, paragraph = 8, 16
-	inFile := hex(digits) - p.origin
-	if isEXE(p.image) && len(p.image) >= headerSizeAt+2 {
-		return inFile - paragraph*int(binary.LittleEndian.Uint16(p.image[headerSizeAt:]))
-	}
-	return inFile + comOrigin
+	return hex(digits) - p.origin + disasm.Origin(p.image)
 }
 
 func (p *nasmParser) readMap(text string) {

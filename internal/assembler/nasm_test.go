@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"com86/asm/disasm"
+	"com86/internal/hostfs"
 	"com86/internal/testkit"
 )
 
@@ -35,7 +36,7 @@ func write(t *testing.T, pairs ...string) string {
 
 func nasm(t *testing.T, pairs ...string) (*Built, error) {
 	testkit.Need(t, "nasm")
-	return NASM(t.Context(), write(t, pairs...))
+	return NASM(t.Context(), new(hostfs.Host), write(t, pairs...))
 }
 
 func TestNASMListingGivesEachByteItsLine(t *testing.T) {
@@ -115,7 +116,7 @@ func TestASourceAsEditorsSaveIt(t *testing.T) {
 func TestNASMLeavesTheSourcesFolderAlone(t *testing.T) {
 	testkit.Need(t, "nasm")
 	path := write(t, "a.asm", "[map symbols a.map]\nret\n")
-	built, err := NASM(t.Context(), path)
+	built, err := NASM(t.Context(), new(hostfs.Host), path)
 	require.NoError(t, err)
 	assert.Empty(t, built.Warnings)
 	entries, err := os.ReadDir(filepath.Dir(path))
@@ -141,12 +142,12 @@ func TestNASMIsNotWaitedForEver(t *testing.T) {
 	testkit.Need(t, "nasm")
 	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 	defer cancel()
-	_, err := NASM(ctx, write(t, "a.asm", "%rep 1000000\n%rep 1000000\n%assign i 1\n%endrep\n%endrep\n"))
+	_, err := NASM(ctx, new(hostfs.Host), write(t, "a.asm", "%rep 1000000\n%rep 1000000\n%assign i 1\n%endrep\n%endrep\n"))
 	assert.ErrorIs(t, err, context.DeadlineExceeded)
 }
 
 func TestWithoutNASM(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	_, err := NASM(t.Context(), write(t, "a.asm", "ret"))
+	_, err := NASM(t.Context(), new(hostfs.Host), write(t, "a.asm", "ret"))
 	assert.ErrorIs(t, err, ErrNoNASM)
 }

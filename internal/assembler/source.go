@@ -2,23 +2,22 @@ package assembler
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
-	"com86/internal/textfile"
-	"com86/scenario"
+	"com86/internal/hostfs"
 )
 
 // reader reads a source and its includes, within one limit for all.
 type reader struct {
+	host     *hostfs.Host
 	main     string
 	size     int
 	includes []string
 }
 
 func (r *reader) bytes(path string) ([]byte, error) {
-	data, err := scenario.ReadFile(path, maxSourceSize)
+	data, err := r.host.ReadFile(path, maxSourceSize)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +36,7 @@ func (r *reader) text(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return textfile.Decode(data), nil
+	return hostfs.Decode(data), nil
 }
 
 // locate looks for an included file, in any letter case: beside the main source,
@@ -49,9 +48,7 @@ func (r *reader) locate(name, includer string) (path string, found bool) {
 		folders = []string{""}
 	}
 	for _, folder := range folders {
-		path := scenario.AnyCase(filepath.Join(folder, name))
-		info, err := os.Stat(path)
-		if err == nil && !info.IsDir() {
+		if path := r.host.Find(filepath.Join(folder, name)); hostfs.IsFile(path) {
 			return path, true
 		}
 	}

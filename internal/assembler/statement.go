@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"com86/asm/disasm"
-	"com86/scenario"
+	"com86/internal/display"
 )
 
 // sourceLine is a line as its author wrote it.
@@ -27,7 +27,7 @@ func (l sourceLine) region(address int, kind disasm.Kind) disasm.Region {
 // tidy makes text fit into one line of a report.
 func tidy(text string) string {
 	const longest = 160
-	return scenario.Printable(fmt.Sprintf("%.*s", longest, strings.Join(strings.Fields(text), " ")))
+	return display.Text(fmt.Sprintf("%.*s", longest, strings.Join(strings.Fields(text), " ")))
 }
 
 // pattern is compiled when it is first used, so that com86 starts no slower for it.

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,9 +14,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"com86/internal/programs"
+	"com86/emu"
+	"com86/internal/marking"
+	"com86/internal/result"
+	"com86/internal/run"
 	"com86/internal/testkit"
-	"com86/scenario"
 )
 
 // exitsWith is a .COM: mov ax, 4Cnnh; int 21h.
@@ -30,22 +33,26 @@ func folder(tb testing.TB, files map[string]string) string {
 	return dir
 }
 
-// run plays the scripts in dir/tests, against the class in dir/class if there is one.
-func run(tb testing.TB, dir string, options Options) (*Outcome, error) {
-	scripts, err := scenario.FindScripts([]string{filepath.Join(dir, "tests")})
+// runIn plays the scripts in dir/tests, against the class in dir/class if there is one.
+func runIn(tb testing.TB, dir string, options Options) (*result.Outcome, error) {
+	options.Loader = cmp.Or(options.Loader, new(run.Loader))
+	scripts, err := options.Loader.FindScripts(filepath.Join(dir, "tests"))
 	require.NoError(tb, err)
 	if _, err := os.Stat(filepath.Join(dir, "class")); err == nil {
-		options.Submissions, _, err = FindSubmissions(filepath.Join(dir, "class"))
+		options.Submissions, _, err = marking.FindSubmissions(filepath.Join(dir, "class"))
 		require.NoError(tb, err)
 		options.Marking = true
 	}
-	options.Finder = &programs.Finder{}
-	options.MaxSteps = 10_000
-	return Run(tb.Context(), scripts, options, func(Result) {})
+	options.Play.Machine.MaxSteps = 10_000
+	loaded, err := Load(tb.Context(), scripts, options)
+	if err != nil {
+		return nil, err
+	}
+	return loaded.Run(tb.Context(), func(result.Result) {})
 }
 
 func marksOf(tb testing.TB, files map[string]string) map[string]string {
-	outcome, err := run(tb, folder(tb, files), Options{})
+	outcome, err := runIn(tb, folder(tb, files), Options{})
 	require.NoError(tb, err)
 	marks := map[string]string{}
 	for _, mark := range outcome.Marks {
@@ -112,7 +119,7 @@ func TestIncludingAnothersProgramEarnsNothing(t *testing.T) {
 }
 
 func TestMarksNeverRestOnABrokenScript(t *testing.T) {
-	_, err := run(t, folder(t, map[string]string{"tests/a.scn": "expect exit 0", "tests/b.scn": "expcet exit 0", "class/a.com": exitsWith(0)}), Options{})
+	_, err := runIn(t, folder(t, map[string]string{"tests/a.scn": "expect exit 0", "tests/b.scn": "expcet exit 0", "class/a.com": exitsWith(0)}), Options{})
 	assert.ErrorContains(t, err, "b.scn:1: unknown command")
 }
 
@@ -129,7 +136,7 @@ func TestASourceIsBuiltOnceForAllScripts(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "nasm"), []byte(counter), 0o755))
 	t.Setenv("PATH", dir)
 
-	outcome, err := run(t, dir, Options{})
+	outcome, err := runIn(t, dir, Options{})
 	require.NoError(t, err)
 	assert.Equal(t, 20.0, outcome.Marks[0].Total())
 	count, err := os.ReadFile(filepath.Join(dir, "count"))
@@ -148,11 +155,11 @@ func TestResultsKeepTheirOrderOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, cores := range []int{1, 2, 8} {
 		runtime.GOMAXPROCS(cores)
-		outcome, err := run(t, dir, Options{})
+		outcome, err := runIn(t, dir, Options{})
 		require.NoError(t, err)
 		var got []bool
 		for _, r := range outcome.Results {
-			got = append(got, r.OK)
+			got = append(got, r.Status == result.Passed)
 		}
 		assert.Equal(t, want, got)
 	}
@@ -166,7 +173,7 @@ func TestCoverageAndTraceGiveTheSourcesLines(t *testing.T) {
 		"tests/a.scn": "program ../hw.asm\nkey a\nexpect exit 0", "tests/b.scn": "program ../hw.asm\nkey b\nexpect exit 0",
 	})
 	var trace bytes.Buffer
-	outcome, err := run(t, dir, Options{Coverage: true, Trace: &trace})
+	outcome, err := runIn(t, dir, Options{Coverage: true, Play: run.PlayOptions{Machine: emu.Options{Trace: &trace}}})
 	require.NoError(t, err)
 	require.Len(t, outcome.Coverage, 1)
 	assert.Equal(t, `run          hw.asm:8   xor ah, ah
@@ -177,38 +184,30 @@ run          hw.asm:12  ret
 NOT RUN      hw.asm:13  nop
 `, outcome.Coverage[0].Listing())
 	assert.Regexp(t, `(?s)trace of .*a\.scn.*hw\.asm:9: int 16h.*trace of .*b\.scn.*hw\.asm:12: ret`, trace.String())
-
-	covered := []Covered{{Program: "a/hw.asm"}, {Program: "b/HW.COM"}, {Program: "c/hw.asm", Submission: "../c"}}
-	assert.Equal(t, []string{"HW.COV", "HW.2.COV", filepath.Join("c", "HW.COV")}, ListingNames(covered))
 }
 
 func TestScriptsShareADriveOrAreToldOfItsLack(t *testing.T) {
 	opens := testkit.COM(t, "mov dx, name\nmov ax, 3D00h\nint 21h\nmov ax, 4C00h\nadc al, 0\nint 21h\nname: db 'IN.TXT', 0")
 	const script = "program ../a.com\n%s\nexpect exit 0"
 	dir := folder(t, map[string]string{
-		"a.com": string(opens), "data/in.txt": "x",
+		"a.com": string(opens), "data/in.txt": "x", "data/too long a name": "",
 		"tests/1.scn": fmt.Sprintf(script, "drive ../data"), "tests/2.scn": fmt.Sprintf(script, "drive ../data"), "tests/3.scn": fmt.Sprintf(script, ""),
 	})
-	reads := 0
-	read := func(dir string) ([]scenario.File, error) {
-		reads++
-		files, _, err := scenario.ReadDrive(dir)
-		return files, err
-	}
-	outcome, err := run(t, dir, Options{Machine: programs.Machine{ReadDrive: read}})
+	notes := 0
+	outcome, err := runIn(t, dir, Options{Loader: &run.Loader{Note: func(string) { notes++ }}})
 	require.NoError(t, err)
-	assert.Equal(t, 1, reads)
+	assert.Equal(t, 1, notes, "it is read once")
 	assert.Equal(t, 2.0, outcome.Marks[0].Total())
-	assert.Contains(t, outcome.Results[2].Explanation(), "looked for IN.TXT, and there is no drive")
+	assert.Contains(t, outcome.Results[2].Findings[0].Error(), "looked for IN.TXT, and there is no drive")
 }
 
 func benchmark(b *testing.B, files map[string]string, cases int) {
 	dir := folder(b, files)
 	for b.Loop() {
-		outcome, err := run(b, dir, Options{})
+		outcome, err := runIn(b, dir, Options{})
 		require.NoError(b, err)
 		require.Len(b, outcome.Results, cases)
-		require.True(b, outcome.Results[cases-1].OK)
+		require.True(b, outcome.Results[cases-1].Status == result.Passed)
 	}
 	b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*cases), "µs/script")
 }

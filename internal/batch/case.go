@@ -1,164 +1,114 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
-	"com86/dosbox"
 	"com86/emu"
 	"com86/internal/assembler"
-	"com86/internal/atomicfile"
-	"com86/scenario"
+	"com86/internal/debugger"
+	"com86/internal/display"
+	"com86/internal/hostfs"
+	"com86/internal/result"
+	"com86/internal/run"
 )
 
 // testCase is one script on one program.
 type testCase struct {
 	*row
-	script *script
-	loaded *loadedProgram // nil if there is no program to run
-	result Result
+	script *loadedScript
 	done   chan struct{}
+
+	// The program's name is as the user knows it.
+	name, path string
+	ran        run.Program
+	played     *run.Played
+	saveErr    error
 }
 
 func (c *testCase) run(ctx context.Context) {
-	start := time.Now()
-	c.result = Result{Script: c.script.Path, Submission: c.submission.Name, Possible: c.script.Points}
-	if c.Album != nil {
-		c.result.Film = c.Album.Start(c.script.Lines)
-	}
-	path, err := c.findProgram(ctx)
-	if err != nil {
+	var err error
+	if c.ran, err = c.program(ctx); err != nil {
 		// Among many submissions, one that cannot be loaded has simply failed.
-		isOneOfMany := c.Marking || c.number > 0
-		c.result.BadInput = !isOneOfMany || errors.Is(err, assembler.ErrNoNASM)
-	} else {
-		c.result.Warnings = warnings(c.loaded.program)
-		err = c.play(ctx)
+		isOneOfMany := c.Marking || c.tag != ""
+		c.played = &run.Played{Result: result.Unusable(err, !isOneOfMany || errors.Is(err, assembler.ErrNoNASM))}
+	} else if err := c.play(ctx); err != nil {
+		c.played = &run.Played{Result: result.Unusable(err, false)}
 	}
-	if failure, failed := errors.AsType[*scenario.Failure](err); failed && ctx.Err() == nil {
-		c.result.Clue = c.investigate(ctx, failure)
-	}
-	if err != nil {
-		c.result.setError(err, c.script.Path, path, c.submission.Path)
-	} else {
-		c.result.setPassed()
-	}
-	c.result.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
+	r := c.played
+	r.Program, r.Script, r.Possible = c.name, c.script.Script.Script, c.script.Points
+	r.Submission, r.Warnings = c.submission.Name, display.Text(c.ran.Notes())
 }
 
-func (c *testCase) findProgram(ctx context.Context) (path string, err error) {
-	c.result.Program, path, err = c.choose(c.script)
+// choose sets the name and the path.
+func (c *testCase) choose() error {
+	switch s := c.submission; {
+	case s.Path == "":
+		c.name, c.path = c.script.Program, c.script.spec.Program.Name
+	case !s.IsFolder:
+		c.name, c.path = s.Path, c.Loader.Find(s.Path)
+	default:
+		folder, err := c.folder()
+		if err == nil {
+			c.path, err = folder.Choose(c.script.Program, c.names)
+		}
+		c.name = cmp.Or(c.path, s.Path)
+		return hostfs.Error(s.Path, err)
+	}
+	return nil
+}
+
+func (c *testCase) program(ctx context.Context) (run.Program, error) {
+	if err := c.choose(); err != nil {
+		return run.Program{}, err
+	}
+	program, err := c.Loader.Program(ctx, c.name, c.path)
 	if err != nil {
-		return path, err
+		return program, err
 	}
-	loaded := c.load(ctx, c.result.Program, path)
-	if loaded.err != nil {
-		return path, loaded.err
-	}
-	if err := c.checkOwnWork(loaded.program); err != nil {
-		return path, err
-	}
-	c.loaded = loaded
-	return path, nil
+	return program, c.submission.CheckOwnWork(program, c.solutions)
 }
 
 func (c *testCase) play(ctx context.Context) error {
-	program := c.loaded.program
-	play := scenario.PlayOptions{Update: c.Update, WriteFile: c.writeFile, Address: program.Symbols.Address, Files: &c.files}
-	if c.Album != nil {
-		play.AfterLine = c.result.Film.AfterLine
-	}
-	if !c.DOSBox {
-		return c.playInInterpreter(ctx, play)
-	}
-	err := c.playInDOSBox(ctx, play)
-	if _, failed := errors.AsType[*scenario.Failure](err); failed {
-		// DOSBox cannot be watched. The interpreter may meet the same mistake, but has no say in the verdict.
-		discard := func(string, []byte) error { return nil }
-		_ = c.playInInterpreter(ctx, scenario.PlayOptions{WriteFile: discard, Address: play.Address})
-	}
-	return err
-}
-
-func (c *testCase) playInDOSBox(ctx context.Context, play scenario.PlayOptions) error {
-	options := c.script.machine.DOSBox(c.loaded.program)
-	options.Timeout = c.Timeout
-	session, err := dosbox.Start(ctx, c.loaded.program.Image, options)
-	if err != nil {
-		return err
-	}
-	return errors.Join(c.playOn(ctx, session, play), session.Close())
-}
-
-func (c *testCase) playOn(ctx context.Context, machine scenario.Machine, play scenario.PlayOptions) error {
-	err := c.script.PlayContext(ctx, machine, play)
-	if play.AfterLine != nil {
-		c.result.Film.End(machine, err)
-	}
-	return err
-}
-
-// playInInterpreter also diagnoses a failure.
-func (c *testCase) playInInterpreter(ctx context.Context, play scenario.PlayOptions) error {
-	program := c.loaded.program
-	options := c.script.machine.Emu(program)
-	options.MaxSteps = c.MaxSteps
-	options.Diagnosable = true
-	if c.Trace != nil {
-		options.Trace = c.Trace
-		heading := scenario.PrintableName(c.script.Path + " on " + c.result.Program)
-		if _, err := fmt.Fprintln(c.Trace, "trace of", heading); err != nil {
+	spec, options := c.script.spec, c.Play
+	spec.Program = c.ran
+	options.Machine.Diagnosable = true
+	if trace := options.Machine.Trace; trace != nil {
+		if _, err := fmt.Fprintln(trace, "trace of", display.Name(c.script.Name+" on "+c.name)); err != nil {
 			return err
 		}
 	}
 	if c.Coverage {
-		options.Coverage = &emu.Coverage{}
-		defer c.loaded.hits.add(options.Coverage)
+		options.Machine.Coverage = &emu.Coverage{}
+		defer func() { c.cover(c.ran.Name, options.Machine.Coverage.Hits) }()
 	}
-	machine, err := emu.New(ctx, program.Image, options)
+	played, err := spec.Play(ctx, c.script.Script, options)
 	if err != nil {
 		return err
 	}
-	defer machine.Recycle()
-	err = c.playOn(ctx, machine, play)
-	if err != nil && ctx.Err() == nil {
-		diagnoses := slices.Concat(machine.Diagnose(err), c.missingDrive(machine), missingCoprocessor(machine))
-		c.result.setDiagnoses(diagnoses)
-		if c.Album != nil {
-			c.result.Film.Explain(err, diagnoses, program.Symbols)
+	c.played, c.saveErr = played, c.Loader.SavePictures(played, c.tag)
+	for _, failure := range played.Findings {
+		failure.Clue = c.investigate(ctx, spec, failure)
+	}
+	return nil
+}
+
+// investigate says where to go on from a failure.
+func (c *testCase) investigate(ctx context.Context, spec run.Spec, failure *result.Finding) *result.Clue {
+	clue := &result.Clue{}
+	if len(failure.Places) > 0 && !c.Play.Update { // the debugger has not the new golden files
+		clue = debugger.Investigate(ctx, spec, c.script.Script)
+		if clue.Problem == "" && clue.Place != debugger.PlaceText(failure.Places[0]) {
+			clue = &result.Clue{Problem: "the interpreter does not fail in the same place"}
 		}
 	}
-	return err
-}
-
-// missingDrive blames the script, if the program wanted a file and was given none.
-func (c *testCase) missingDrive(machine *emu.Machine) emu.Diagnoses {
-	file := machine.Misses().File
-	if file == "" || c.script.Drive != "" || c.script.machine.DriveChosen {
-		return nil
+	flags := slices.Clone(c.DebugFlags)
+	if c.submission.Path != "" {
+		flags = append(flags, "--program="+spec.Program.Name)
 	}
-	return emu.Diagnoses{{Text: fmt.Sprintf("the program looked for %s, and there is no drive; `drive DIR` in the script shows it a folder", scenario.PrintableName(file))}}
+	clue.Command = debugger.Command(c.script.Name, flags...)
+	return clue
 }
-
-func missingCoprocessor(machine *emu.Machine) emu.Diagnoses {
-	if !machine.Misses().Coprocessor {
-		return nil
-	}
-	return emu.Diagnoses{{Text: "the program has floating point, and found no 8087; `--dosbox` has one"}}
-}
-
-// writeFile keeps the screenshots of several programs apart: won.png becomes won.2-SMALL.png.
-func (c *testCase) writeFile(path string, data []byte) error {
-	if c.number > 0 {
-		owner := withoutExtension(filepath.Base(c.submission.Path))
-		path = fmt.Sprintf("%s.%d-%s%s", withoutExtension(path), c.number, owner, filepath.Ext(path))
-	}
-	return atomicfile.Write(path, data)
-}
-
-func withoutExtension(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }

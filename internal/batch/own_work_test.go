@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"com86/internal/marking"
 	"com86/internal/testkit"
 )
 
@@ -49,7 +50,7 @@ func TestALinkToTheSolutionEarnsNothing(t *testing.T) {
 			t.Skip("no symbolic links:", err)
 		}
 	}
-	outcome, err := run(t, dir, Options{})
+	outcome, err := runIn(t, dir, Options{})
 	require.NoError(t, err)
 	require.Len(t, outcome.Marks, 2)
 	for _, mark := range outcome.Marks {
@@ -63,8 +64,8 @@ func TestASingleStudentsFolderMayNotIncludeTheSolution(t *testing.T) {
 	dir := folder(t, map[string]string{
 		"tests/a.scn": "program ../hw.asm\nexpect exit 0", "hw.asm": "ret", "submission/hw.asm": `%include "../hw.asm"`,
 	})
-	submission := Submission{Name: "submission", Path: filepath.Join(dir, "submission"), IsFolder: true}
-	outcome, err := run(t, dir, Options{Marking: true, Submissions: []Submission{submission}})
+	submission := marking.Submission{Name: "submission", Path: filepath.Join(dir, "submission"), IsFolder: true}
+	outcome, err := runIn(t, dir, Options{Marking: true, Submissions: []marking.Submission{submission}})
 	require.NoError(t, err)
 	assert.Zero(t, outcome.Marks[0].Total())
 	assert.Contains(t, outcome.Marks[0].Reason(), notOwn)

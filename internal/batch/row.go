@@ -1,102 +1,65 @@
 package batch
 
 import (
-	"context"
-	"fmt"
-	"path/filepath"
 	"sync"
 
-	"com86/internal/programs"
-	"com86/scenario"
+	"com86/emu"
+	"com86/internal/coverage"
+	"com86/internal/marking"
+	"com86/internal/result"
 )
 
 // row is one submission with every script. The zero submission stands for the
 // scripts' own programs.
 type row struct {
-	*batch
-	submission Submission
-	// number counts from 1, and is 0 if the row is the only one.
-	number int
+	*Batch
+	submission marking.Submission
+	// tag keeps its pictures apart from the other rows', and is empty if there are none.
+	tag    string
 	cases  []*testCase
+	folder func() (*marking.Folder, error)
 
-	candidates func() ([]string, error)
-	mutex      sync.Mutex
-	byPath     map[string]*loadedProgram
+	mutex sync.Mutex
+	hits  map[string][]emu.Hit // by the program's name
 }
 
-// loadedProgram is read or built once, however many scripts run it.
-type loadedProgram struct {
-	once    sync.Once
-	program *programs.Program
-	err     error
-	hits    hits
-}
-
-func (b *batch) newRow(submission Submission, number int) *row {
-	r := &row{batch: b, submission: submission, number: number, byPath: map[string]*loadedProgram{}}
-	r.candidates = sync.OnceValues(func() ([]string, error) { return listCandidates(submission.Path) })
+func (b *Batch) addRow(submission marking.Submission, tag string) {
+	r := &row{Batch: b, submission: submission, tag: tag, hits: map[string][]emu.Hit{}}
+	r.folder = sync.OnceValues(func() (*marking.Folder, error) { return marking.ReadFolder(submission.Path) })
 	for _, s := range b.scripts {
 		r.cases = append(r.cases, &testCase{row: r, script: s, done: make(chan struct{})})
 	}
-	if submission.Path != "" && !submission.IsFolder {
-		b.files.Protect(scenario.AnyCase(submission.Path))
-	}
-	return r
+	b.rows = append(b.rows, r)
 }
 
-// choose says what a script is to run: as the user knows it, and as a path.
-func (r *row) choose(s *script) (name, path string, err error) {
-	switch {
-	case r.submission.Path == "":
-		return s.Program, s.ownPath, nil
-	case !r.submission.IsFolder:
-		return r.submission.Path, r.submission.Path, nil
-	}
-	name, err = r.chooseInFolder(s.Program)
-	if err != nil {
-		return r.submission.Path, "", fmt.Errorf("%s: %w", r.submission.Path, err)
-	}
-	path = filepath.Join(r.submission.Path, name)
-	return path, path, nil
-}
-
-func (r *row) chooseInFolder(wanted string) (string, error) {
-	candidates, err := r.candidates()
-	if err != nil {
-		return "", err
-	}
-	name, err := chooseCandidate(candidates, wanted, r.names)
-	if err == nil {
-		return name, nil
-	}
-	if main, mainErr := chooseCandidate(withoutIncluded(r.submission.Path, candidates), wanted, r.names); mainErr == nil {
-		return main, nil
-	}
-	return "", err
-}
-
-func (r *row) load(ctx context.Context, name, path string) *loadedProgram {
+// cover adds what one run of a program has executed.
+func (r *row) cover(program string, hits []emu.Hit) {
 	r.mutex.Lock()
-	loaded := r.byPath[path]
-	if loaded == nil {
-		loaded = &loadedProgram{}
-		r.byPath[path] = loaded
+	defer r.mutex.Unlock()
+	if r.hits[program] == nil {
+		r.hits[program] = hits
 	}
-	r.mutex.Unlock()
-	loaded.once.Do(func() { loaded.program, loaded.err = r.Finder.Find(ctx, name, path) })
-	return loaded
+	emu.MergeHits(r.hits[program], hits)
 }
 
 // finish gives the coverage of each program, and lets go of what the row holds.
-func (r *row) finish() (covered []Covered) {
-	seen := map[*loadedProgram]bool{}
+func (r *row) finish() (covered []result.Covered) {
 	for _, c := range r.cases {
-		if r.Coverage && c.loaded != nil && !seen[c.loaded] {
-			seen[c.loaded] = true
-			covered = append(covered, c.loaded.measure(r.submission))
+		if p := c.ran; r.hits[p.Name] != nil {
+			measured := r.covered(p.Name)
+			measured.Coverage = coverage.Measure(p.Image, p.Symbols, r.hits[p.Name])
+			covered = append(covered, measured)
+			delete(r.hits, p.Name)
 		}
-		c.loaded = nil
+		r.Loader.Release(c.path)
 	}
-	r.byPath = nil
+	r.cases = nil
 	return covered
+}
+
+func (r *row) covered(program string) result.Covered {
+	if r.submission.IsFolder {
+		return result.Covered{Program: program, Submission: r.submission.Name}
+	}
+	return result.Covered{Program: program}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"com86/emu/cpu"
+	"com86/scenario"
 )
 
 // Data reads an address such as `total`, `total+2`, `es:di`, `B800:0` or `1A0`,
@@ -58,7 +59,7 @@ func (s *Symbols) parseAddress(text string, segment uint16) (cpu.Span, error) {
 		}
 		text = text[len(match[0]):]
 		sign, name := match[1], match[2]
-		_, isRegister := FindRegister(name)
+		_, isRegister := scenario.FindRegister(name)
 		if symbol, found := s.findSymbol(name); found && !isRegister && sign != "-" {
 			at := s.addressFor(s.linear(symbol.Address))
 			span.Offset += at.Offset
@@ -98,7 +99,7 @@ func (s *Symbols) segmentFor(name string, otherwise uint16) uint16 {
 }
 
 func (s *Symbols) number(text string, radix int) (uint16, error) {
-	if register, found := FindRegister(text); found {
+	if register, found := scenario.FindRegister(text); found {
 		return register.In(s.Registers()), nil
 	}
 	value, err := ParseNumber(text, radix, 16)

@@ -23,7 +23,7 @@ var workloads = []struct {
 	{"fill64K", "mov cx, 32768|inc ax|rep stosw", 1 << 15},
 }
 
-func workload(b *testing.B, body string, rounds int) Target {
+func workload(b *testing.B, body string, rounds int) job {
 	return build(b, fmt.Sprintf(`mov ax, 4000h|mov es, ax|mov bp, %d|outer: %s|dec bp|jnz outer|done: ret
 		routine: push ax|add [sum], cx|pop ax|ret|align 256|sum: dw 0`, rounds, body), "")
 }
@@ -35,7 +35,7 @@ func BenchmarkContinue(b *testing.B) {
 			target := workload(b, w.body, 200_000_000/w.steps)
 			var plain, debugged time.Duration
 			for b.Loop() {
-				machine, err := emu.New(b.Context(), target.Image, target.Options)
+				machine, err := target.Start(b.Context(), emu.Options{})
 				require.NoError(b, err)
 				d := open(b, target)
 				d.breakAt("done")

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"com86/emu/cpu"
+	"com86/internal/result"
 )
 
 // deepestCall bounds what a program that never returns can cost. Deeper calls replace the innermost.
@@ -102,14 +103,14 @@ func (s callStack) inProgress(c *cpu.CPU) (calls []*call) {
 
 // Stack lists where the program is and then its callers, innermost first. The
 // first call after a long run has to play all of it again.
-func (d *Debugger) Stack(ctx context.Context) ([]Location, error) {
+func (d *Debugger) Stack(ctx context.Context) ([]result.Location, error) {
 	defer d.timeline.restore(d.here)
 	here := d.Here()
 	callers, err := d.callers(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return append([]Location{here}, d.describeCalls(callers)...), nil
+	return append([]result.Location{here}, d.describeCalls(callers)...), nil
 }
 
 // callers are the calls that have led to [Debugger.Here]. It moves the machine.
@@ -130,8 +131,8 @@ func (d *Debugger) callers(ctx context.Context) ([]*call, error) {
 	return calls, nil
 }
 
-func (d *Debugger) describeCalls(calls []*call) []Location {
-	locations := make([]Location, len(calls))
+func (d *Debugger) describeCalls(calls []*call) []result.Location {
+	locations := make([]result.Location, len(calls))
 	for i, c := range calls {
 		locations[i] = d.Describe(c.at)
 		if c.unasked {

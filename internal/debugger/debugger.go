@@ -15,19 +15,10 @@ import (
 
 	"com86/emu"
 	"com86/emu/cpu"
-	"com86/scenario"
+	"com86/internal/result"
+	"com86/internal/run"
+	"com86/internal/script"
 )
-
-// Target is what to debug.
-type Target struct {
-	Image []byte
-	// Options describe the machine. MaxSteps limits each command, not the whole run.
-	Options emu.Options
-	// Script, if set, supplies the input.
-	Script *scenario.Script
-	// Folder is the program's, near which its source is looked for.
-	Folder string
-}
 
 // Debugger is a run of one program, and a place in it. It is for one goroutine.
 // To interrupt a method, cancel its context.
@@ -48,16 +39,17 @@ type Debugger struct {
 	lastNumber int // of a point
 }
 
-// New loads a program, and stands before its first instruction.
-func New(target Target) (*Debugger, error) {
-	t, err := newTimeline(target)
+// New loads a program, and stands before its first instruction. The script, if there is
+// one, supplies the input. MaxSteps limits each command, not the whole run.
+func New(spec run.Spec, inputs *script.Script, maxSteps uint64) (*Debugger, error) {
+	t, err := newTimeline(spec, inputs)
 	if err != nil {
 		return nil, err
 	}
 	d := &Debugger{
-		Symbols:  newSymbols(t.machine, target),
+		Symbols:  newSymbols(t.machine, spec.Program),
 		timeline: t, machine: t.machine,
-		maxSteps: cmp.Or(target.Options.MaxSteps, emu.DefaultMaxSteps),
+		maxSteps: cmp.Or(maxSteps, emu.DefaultMaxSteps),
 		here:     t.checkpoints[0], isAtStep: true,
 	}
 	d.seen = d.look()
@@ -74,7 +66,7 @@ func (d *Debugger) Close() {
 func (d *Debugger) Machine() *emu.Machine { return d.machine }
 
 // Here is the instruction that is next, or the call in which the program waits or has ended.
-func (d *Debugger) Here() Location {
+func (d *Debugger) Here() result.Location {
 	if stop := d.here.stop(); stop != nil {
 		return d.locate(stop.At)
 	}
@@ -92,7 +84,7 @@ func (d *Debugger) Here() Location {
 }
 
 // locate describes an instruction that is about to run, or that is running.
-func (d *Debugger) locate(at cpu.Address) Location {
+func (d *Debugger) locate(at cpu.Address) result.Location {
 	location := d.Describe(at)
 	if service, isCall := serviceCalledAt(d.machine.CPU(), at); isCall {
 		location.Service = service.String()

@@ -10,30 +10,43 @@ import (
 
 	"com86/emu"
 	"com86/emu/cpu"
-	"com86/internal/assembler"
+	"com86/internal/result"
+	"com86/internal/run"
+	"com86/internal/script"
 	"com86/internal/testkit"
 	"com86/scenario"
 )
 
+// job is what to debug.
+type job struct {
+	run.Spec
+	inputs   *script.Script
+	maxSteps uint64
+}
+
 // build assembles lines, separated by | or by line ends. The script may be empty.
-func build(tb testing.TB, lines, script string) Target {
+func build(tb testing.TB, lines, inputs string) (target job) {
 	tb.Helper()
 	testkit.Need(tb, "nasm")
-	folder := tb.TempDir()
-	source := testkit.WriteFile(tb, folder, "t.asm", []byte("org 100h\n"+strings.ReplaceAll(lines, "|", "\n")))
-	built, err := assembler.NASM(tb.Context(), source)
+	source := testkit.WriteFile(tb, tb.TempDir(), "t.asm", []byte("org 100h\n"+strings.ReplaceAll(lines, "|", "\n")))
+	var err error
+	target.Spec, err = new(run.Loader).Open(tb.Context(), source, nil)
 	require.NoError(tb, err)
-	target := Target{Image: built.Image, Options: emu.Options{Symbols: built.Symbols}, Folder: folder}
-	if script != "" {
-		target.Script, err = scenario.Parse("t.scn", []byte(strings.ReplaceAll(script, "|", "\n")))
+	if inputs != "" {
+		target.inputs, err = script.Parse("t.scn", strings.ReplaceAll(inputs, "|", "\n"))
 		require.NoError(tb, err)
 	}
 	return target
 }
 
-func open(tb testing.TB, target Target) *Debugger {
+func printedBy(m *emu.Machine) string {
+	output, _ := m.Output().Since(0)
+	return script.OutputText(output)
+}
+
+func open(tb testing.TB, target job) *Debugger {
 	tb.Helper()
-	d, err := New(target)
+	d, err := New(target.Spec, target.inputs, target.maxSteps)
 	require.NoError(tb, err)
 	tb.Cleanup(d.Close)
 	return d
@@ -45,7 +58,7 @@ func start(tb testing.TB, lines string) *Debugger {
 }
 
 // must is for a result that can fail only by an interruption.
-func must[T *Stop | *Writer | []Location | Drawing | cpu.Span | []cpu.Address | []scenario.Event](result T, err error) T {
+func must[T *Stop | *result.Writer | []result.Location | result.Drawing | cpu.Span | []cpu.Address | []scenario.Event](result T, err error) T {
 	if err != nil {
 		panic(err)
 	}
@@ -56,10 +69,10 @@ func (d *Debugger) breakAt(place string) { d.Add(Point{At: must(d.Code(place))})
 func (d *Debugger) watch(name string)    { d.Add(Point{Watched: must(d.Data(name))}) }
 
 func (d *Debugger) give(ctx context.Context, line string) *Stop {
-	return must(d.Send(ctx, must(scenario.ParseEvents(line))))
+	return must(d.Send(ctx, must(script.ParseEvents(line))))
 }
 
-func labels(locations []Location) (names []string) {
+func labels(locations []result.Location) (names []string) {
 	for _, l := range locations {
 		names = append(names, l.Label)
 	}
@@ -170,7 +183,7 @@ func TestAStopSaysWhatHasChanged(t *testing.T) {
 func TestNextGoesOverAChildProgram(t *testing.T) {
 	target := build(t, `mov sp, 1000h|mov ah, 4Ah|mov bx, 100h|int 21h|mov ax, 4B00h|mov dx, name|mov bx, block
 		run: int 21h|after: nop|ret|name: db "C.COM", 0|block: times 14 db 0`, "")
-	target.Options.Drive = []scenario.File{{Path: "C.COM", Data: []byte{0x90, 0xC3}}}
+	target.Drive = []scenario.File{{Path: "C.COM", Data: []byte{0x90, 0xC3}}}
 	d := open(t, target)
 	assert.Equal(t, "after", d.Next(t.Context(), 8).At.Label)
 	assert.Equal(t, []string{"after"}, labels(must(d.Stack(t.Context()))))
@@ -182,13 +195,13 @@ func TestNextGoesOverAChildProgram(t *testing.T) {
 func TestAFaultCanBeApproachedAndLeft(t *testing.T) {
 	for _, bad := range []string{"db 0FFh, 0FFh", "div cx", "int 13h", "mov ax, [8000h]"} {
 		target := build(t, "xor cx, cx|bad: "+bad, "")
-		target.Options.Sanitize = true
+		target.Setup.Sanitize = true
 		d := open(t, target)
 		assert.Equal(t, Arrived, d.Step(t.Context(), 1).Reason, bad)
 		assert.Equal(t, Faulted, d.Step(t.Context(), 1).Reason, bad)
 		assert.Equal(t, Faulted, d.Continue(t.Context()).Reason, bad)
 		stop := must(d.Back(t.Context(), 1))
-		assert.Equal(t, []string{"bad"}, labels([]Location{stop.At}), bad)
+		assert.Equal(t, []string{"bad"}, labels([]result.Location{stop.At}), bad)
 		must(d.Back(t.Context(), 1))
 		d.breakAt("bad")
 		assert.Len(t, d.Continue(t.Context()).Hits, 1, bad)
@@ -206,7 +219,7 @@ func TestWhoFindsAWriteThatChangedNothing(t *testing.T) {
 	assert.Equal(t, "t.asm:4", writer.Callers[0].Source)
 	assert.Nil(t, must(d.WhoWrote(t.Context(), must(d.Data("w")))))
 	for name, want := range map[string]string{"al": "mov al, 5", "AX": "mov ah, 0", "zf": "cmp ax, [v]", "sp": "push ax"} {
-		register, _ := FindRegister(name)
+		register, _ := scenario.FindRegister(name)
 		assert.Contains(t, must(d.WhoSet(t.Context(), register)).Text, want)
 	}
 	assert.Equal(t, before, d.machine.Fingerprint())
@@ -226,8 +239,9 @@ func TestWhoDrewFollowsScrollingAndColour(t *testing.T) {
 }
 
 func TestInvestigateFindsAPixel(t *testing.T) {
-	clue := Investigate(t.Context(), build(t, "mov ax, 13h|int 10h|mov ax, 0A000h|mov es, ax|plot: mov byte [es:50*320+20], 4|mov ah, 0|int 16h",
-		"expect pixel 20 50 0E"))
+	target := build(t, "mov ax, 13h|int 10h|mov ax, 0A000h|mov es, ax|plot: mov byte [es:50*320+20], 4|mov ah, 0|int 16h",
+		"expect pixel 20 50 0E")
+	clue := Investigate(t.Context(), target.Spec, target.inputs)
 	assert.Equal(t, "pixel 20 50", clue.Place)
 	assert.Equal(t, "plot", clue.Writer.Label)
 }
@@ -246,11 +260,11 @@ func TestNewInputReplacesOnlyWhatWasUndone(t *testing.T) {
 	d.give(t.Context(), `type "ab"`)
 	assert.False(t, d.give(t.Context(), "key c").ReplacedInput, "b has yet to come")
 	d.Continue(t.Context())
-	assert.Equal(t, "abc", string(d.seen.output))
+	assert.Equal(t, "abc", printedBy(d.machine))
 	must(d.Rewind(t.Context()))
 	assert.True(t, d.give(t.Context(), "key x").ReplacedInput)
 	assert.Equal(t, NeedsInput, d.Continue(t.Context()).Reason)
-	assert.Equal(t, "abx", string(d.seen.output))
+	assert.Equal(t, "abx", printedBy(d.machine))
 	require.NoError(t, d.Delete(1))
 	assert.Equal(t, Refused, d.give(t.Context(), `type "qrs"`).Reason)
 	assert.Equal(t, Exited, d.Continue(t.Context()).Reason)
@@ -261,16 +275,16 @@ func TestAScriptFailsAgainOnTheWayForwards(t *testing.T) {
 	for range 2 {
 		stop := d.Continue(t.Context())
 		assert.Equal(t, ScriptEnded, stop.Reason)
-		require.ErrorContains(t, stop.Err, "t.scn:4")
+		require.ErrorContains(t, stop.Failure, "t.scn:4")
 		d.give(t.Context(), "key d")
-		assert.Equal(t, "abd", string(d.seen.output[:3]))
+		assert.Equal(t, "abd", printedBy(d.machine)[:3])
 		must(d.Rewind(t.Context()))
 	}
 }
 
 func TestAnEndlessRunCanBeEnded(t *testing.T) {
 	target := build(t, "spin: inc ax|jmp spin", "")
-	target.Options.MaxSteps = 100_000
+	target.maxSteps = 100_000
 	d := open(t, target)
 	assert.Equal(t, BudgetSpent, d.Continue(t.Context()).Reason)
 	assert.Equal(t, BudgetSpent, d.Continue(t.Context()).Reason)

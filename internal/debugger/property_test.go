@@ -10,6 +10,7 @@ import (
 
 	"com86/emu"
 	"com86/emu/cpu"
+	"com86/internal/script"
 	"com86/internal/testkit"
 	"com86/scenario"
 )
@@ -43,7 +44,7 @@ const (
 		text: db "text", 13, 10, "$"|name: db "OUT.DAT", 0|child: db "CHILD.COM", 0|buffer: times 1000 db 0`
 )
 
-func randomTarget(t *testing.T, random *rand.Rand) Target {
+func randomTarget(t *testing.T, random *rand.Rand) job {
 	var body []string
 	for range 3 {
 		for _, i := range random.Perm(len(fragments)) {
@@ -52,7 +53,7 @@ func randomTarget(t *testing.T, random *rand.Rand) Target {
 	}
 	target := build(t, prologue+strings.Join(body, "|")+epilogue, `type "abc"|wait 5|expect exit 0`)
 	child := testkit.COM(t, "mov cx, 5\nagain: mov ax, 0E63h\nint 10h\nloop again\nret")
-	target.Options.Drive = []scenario.File{{Path: "CHILD.COM", Data: child}}
+	target.Drive = []scenario.File{{Path: "CHILD.COM", Data: child}}
 	return target
 }
 
@@ -64,12 +65,11 @@ type state struct {
 }
 
 func stateOf(m *emu.Machine) state {
-	output, _ := m.Output()
 	file, _ := m.ReadFile("OUT.DAT")
-	return state{m.Fingerprint(), m.Position(), m.Ticks(), string(output), string(file)}
+	return state{m.Fingerprint(), m.Position(), m.Ticks(), printedBy(m), string(file)}
 }
 
-func openDense(t *testing.T, target Target) *Debugger {
+func openDense(t *testing.T, target job) *Debugger {
 	d := open(t, target)
 	d.timeline.spacing = 100 // so that checkpoints fall everywhere, and are thinned out
 	d.timeline.restore(d.here)
@@ -128,9 +128,11 @@ func TestDebuggingChangesNothing(t *testing.T) {
 	for seed := range uint64(6) {
 		random := rand.New(rand.NewPCG(seed, 16))
 		target := randomTarget(t, random)
-		plain, err := emu.New(t.Context(), target.Image, target.Options)
+		plain, err := target.Start(t.Context(), emu.Options{})
 		require.NoError(t, err)
-		require.NoError(t, target.Script.Play(plain, scenario.PlayOptions{}))
+		failure, err := target.inputs.Play(t.Context(), plain, script.PlayOptions{})
+		require.NoError(t, err)
+		require.Nil(t, failure)
 
 		d := openDense(t, target)
 		d.breakAt("flipped")

@@ -3,74 +3,18 @@ package debugger
 import (
 	"context"
 	"errors"
-	"math/bits"
 	"slices"
-	"strings"
 
 	"golang.org/x/arch/x86/x86asm"
 
 	"com86/emu/cpu"
+	"com86/internal/result"
 	"com86/scenario"
 )
 
-// Register is a register, half of one, or a flag.
-type Register struct {
-	Name string
-	word string // the name of the whole
-	mask uint16
-}
-
-// WordRegisters and Flags are in the order in which they are shown.
-var (
-	WordRegisters = words("AX", "BX", "CX", "DX", "SI", "DI", "BP", "SP", "DS", "ES", "SS", "CS", "IP", "FLAGS")
-	Flags         = []Register{
-		{"OF", "FLAGS", cpu.OF}, {"DF", "FLAGS", cpu.DF}, {"IF", "FLAGS", cpu.IF}, {"TF", "FLAGS", cpu.TF}, {"SF", "FLAGS", cpu.SF},
-		{"ZF", "FLAGS", cpu.ZF}, {"AF", "FLAGS", cpu.AF}, {"PF", "FLAGS", cpu.PF}, {"CF", "FLAGS", cpu.CF},
-	}
-	allRegisters = slices.Concat(WordRegisters, Flags, halves("A", "B", "C", "D"))
-)
-
-func words(names ...string) (registers []Register) {
-	for _, name := range names {
-		registers = append(registers, Register{name, name, 0xFFFF})
-	}
-	return registers
-}
-
-func halves(letters ...string) (registers []Register) {
-	for _, letter := range letters {
-		registers = append(registers, Register{letter + "L", letter + "X", 0x00FF}, Register{letter + "H", letter + "X", 0xFF00})
-	}
-	return registers
-}
-
-// FindRegister takes a name in any letter case.
-func FindRegister(name string) (register Register, found bool) {
-	i := slices.IndexFunc(allRegisters, func(r Register) bool { return strings.EqualFold(r.Name, name) })
-	if i < 0 {
-		return Register{}, false
-	}
-	return allRegisters[i], true
-}
-
-// Bits is 16, 8 or 1.
-func (r Register) Bits() int { return bits.OnesCount16(r.mask) }
-
-// In is the register's value.
-func (r Register) In(all scenario.Registers) uint16 {
-	return *r.field(&all) & r.mask >> bits.TrailingZeros16(r.mask)
-}
-
-func (r Register) field(all *scenario.Registers) *uint16 {
-	fields := [...]*uint16{
-		&all.AX, &all.BX, &all.CX, &all.DX, &all.SI, &all.DI, &all.BP, &all.SP, &all.DS, &all.ES, &all.SS, &all.CS, &all.IP, &all.Flags,
-	}
-	return fields[slices.IndexFunc(WordRegisters, func(each Register) bool { return each.Name == r.word })]
-}
-
 // WhoSet finds the last instruction that changed a register, or loaded it with
 // the value that it had. The result is nil if there has been none.
-func (d *Debugger) WhoSet(ctx context.Context, register Register) (*Writer, error) {
+func (d *Debugger) WhoSet(ctx context.Context, register scenario.Register) (*result.Writer, error) {
 	if register.Name == "IP" {
 		return nil, errors.New("every instruction writes IP; `back` goes to the last one")
 	}
@@ -82,17 +26,14 @@ func (d *Debugger) WhoSet(ctx context.Context, register Register) (*Writer, erro
 		if !t.seek(ctx, from, false) {
 			return nil, ctx.Err()
 		}
-		var all scenario.Registers
-		word := register.field(&all)
-		all = d.Registers()
-		known := *word & register.mask
+		known := register.In(d.Registers())
 		watcher := observerFunc(func(step *cpu.Step) {
-			all = d.Registers() // the program's, so that a service's own stack and flags do not count
-			changed := *word&register.mask != known
-			known = *word & register.mask
+			value := register.In(d.Registers()) // the program's, so that a service's own stack and flags do not count
+			changed := value != known
+			known = value
 			in := instructionAt(c, step.At)
 			if _, decoded := loaders[in]; !decoded {
-				loaders[in] = register.isLoadedBy(in.Code[:])
+				loaders[in] = loads(in.Code[:], register)
 			}
 			if changed || step.Length > 0 && !inROM(step.At) && loaders[in] {
 				last.position = d.machine.Position()
@@ -138,8 +79,8 @@ var (
 	arithmeticFlags = []string{"OF", "SF", "ZF", "AF", "PF", "CF"}
 )
 
-// isLoadedBy reports whether an instruction writes the register, even if it does not change it.
-func (r Register) isLoadedBy(code []byte) bool {
+// loads reports whether an instruction writes a register, even if it does not change it.
+func loads(code []byte, r scenario.Register) bool {
 	in, err := x86asm.Decode(code, 16)
 	if err != nil {
 		return false
@@ -149,7 +90,7 @@ func (r Register) isLoadedBy(code []byte) bool {
 	case x86asm.XCHG:
 		written = append(written, in.Args[1].String())
 	case x86asm.MUL, x86asm.IMUL, x86asm.DIV, x86asm.IDIV:
-		operand, _ := FindRegister(in.Args[0].String())
+		operand, _ := scenario.FindRegister(in.Args[0].String())
 		if in.Args[1] != nil { // the 186's form
 			written = []string{operand.Name}
 		} else if operand.Bits() == 16 || in.MemBytes == 2 {
@@ -164,7 +105,7 @@ func (r Register) isLoadedBy(code []byte) bool {
 		written = append(written, arithmeticFlags...)
 	}
 	return slices.ContainsFunc(written, func(name string) bool {
-		other, _ := FindRegister(name)
-		return other.word == r.word && other.mask&r.mask != 0
+		other, _ := scenario.FindRegister(name)
+		return other.Overlaps(r)
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -15,8 +14,9 @@ import (
 
 	"com86/asm/disasm"
 	"com86/emu/cpu"
-	"com86/internal/textfile"
-	"com86/scenario"
+	"com86/internal/hostfs"
+	"com86/internal/result"
+	"com86/internal/script"
 )
 
 var linePattern = regexp.MustCompile(`^(.*\.\w+|):\d+$`)
@@ -29,8 +29,6 @@ func splitLine(name string) (file string, number int) {
 	number, _ = strconv.Atoi(name[colon+1:])
 	return name[:max(colon, 0)], number
 }
-
-func isGo(source string) bool { return strings.Contains(source, ".go:") }
 
 // lineAddresses takes the next line that has code, if the one named has none.
 func (s *Symbols) lineAddresses(text string) ([]cpu.Address, error) {
@@ -99,7 +97,7 @@ func endsWith(whole, end string) bool {
 
 // SourceFile gives the lines of a location's file, and its own number, counted
 // from 1. There are no lines if the file cannot be found.
-func (s *Symbols) SourceFile(l Location) (lines []string, number int) {
+func (s *Symbols) SourceFile(l result.Location) (lines []string, number int) {
 	if l.Text == "" {
 		return nil, 0
 	}
@@ -113,6 +111,7 @@ func (s *Symbols) SourceFile(l Location) (lines []string, number int) {
 
 // sources reads each file once.
 type sources struct {
+	host   hostfs.Host
 	folder string
 	files  map[string][]string
 }
@@ -131,8 +130,8 @@ func (s *sources) read(file string) []string {
 		return lines
 	}
 	for _, candidate := range s.candidates(file) {
-		if data, err := scenario.ReadFile(candidate, scenario.MaxScriptSize); err == nil {
-			lines = strings.Split(strings.TrimRight(textfile.Decode(data), "\n"), "\n")
+		if data, err := s.host.ReadFile(candidate, script.MaxSize); err == nil {
+			lines = strings.Split(strings.TrimRight(hostfs.Decode(data), "\n"), "\n")
 			break
 		}
 	}
@@ -147,7 +146,7 @@ func (s *sources) read(file string) []string {
 // folder, so that is looked for around the program and the working folder.
 func (s *sources) candidates(file string) (paths []string) {
 	if !strings.HasSuffix(file, ".go") {
-		return []string{scenario.AnyCase(filepath.Join(s.folder, file))}
+		return []string{s.host.Find(filepath.Join(s.folder, file))}
 	}
 	if !filepath.IsLocal(file) {
 		return nil
@@ -156,9 +155,9 @@ func (s *sources) candidates(file string) (paths []string) {
 		for _, above := range []string{".", "..", "../.."} {
 			paths = append(paths, filepath.Join(folder, above, file))
 		}
-		entries, _ := os.ReadDir(folder) // without the source, there is still the disassembly
+		entries, _ := hostfs.List(folder) // without the source, there is still the disassembly
 		for _, below := range entries {
-			paths = append(paths, filepath.Join(folder, below.Name(), file))
+			paths = append(paths, filepath.Join(below.Path, file))
 		}
 	}
 	return paths

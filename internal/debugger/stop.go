@@ -2,6 +2,8 @@ package debugger
 
 import (
 	"com86/emu/cpu"
+	"com86/internal/result"
+	"com86/internal/script"
 	"com86/scenario"
 )
 
@@ -17,7 +19,7 @@ const (
 	// NeedsInput is a program that has had all its input. The machine's State says what it does.
 	NeedsInput
 	Exited
-	// ScriptEnded has the script's failure as its error, or none if it has passed.
+	// ScriptEnded has a Failure unless the script has passed.
 	ScriptEnded
 	// Faulted has an [*emu.Stop] as its error. Only going back leads on from it.
 	Faulted
@@ -29,12 +31,13 @@ const (
 
 // Stop is the end of a move.
 type Stop struct {
-	Reason Reason
-	Err    error
-	Hits   []Hit
-	At     Location
+	Reason  Reason
+	Err     error
+	Failure *result.Finding
+	Hits    []Hit
+	At      result.Location
 	// Line is the script's line that sent the latest input, if one did.
-	Line scenario.Line
+	Line script.Line
 	// Changes are since the stop before.
 	Changes Changes
 	// ReplacedInput says that [Debugger.Send] has dropped input that lay ahead.
@@ -64,12 +67,11 @@ type view struct {
 	registers scenario.Registers
 	memory    *cpu.Snapshot
 	frame     scenario.Frame
-	output    []byte // nil once there is too much
+	printed   int // characters
 }
 
 func (d *Debugger) look() view {
-	output, _ := d.machine.Output()
-	return view{d.Registers(), d.machine.CPU().Snapshot(), d.machine.Observe().Frame, output}
+	return view{d.Registers(), d.machine.CPU().Snapshot(), d.machine.Observe().Frame, d.machine.Output().Len()}
 }
 
 // arrive makes the machine's state the debugger's place.
@@ -78,7 +80,7 @@ func (d *Debugger) arrive(reason Reason, hits []Hit) *Stop {
 	stop := &Stop{Reason: reason, Hits: hits}
 	switch reason {
 	case ScriptEnded:
-		stop.Err = t.tape.verdict.failure
+		stop.Failure = t.tape.verdict.failure
 	case Faulted:
 		stop.Err = t.fault
 	case Refused:
@@ -104,9 +106,9 @@ func (d *Debugger) arrive(reason Reason, hits []Hit) *Stop {
 
 func (d *Debugger) changesSince(before view) Changes {
 	changes := Changes{Before: before.registers, After: d.seen.registers, Screen: before.frame != d.seen.frame}
-	changes.Printed = d.seen.output[min(len(before.output), len(d.seen.output)):]
-	if before.output == nil {
-		changes.Printed = nil
+	printed, _ := d.machine.Output().Since(before.printed) // there is none once there is too much
+	for _, char := range printed {
+		changes.Printed = append(changes.Printed, char.Code)
 	}
 	d.listChanges(&changes, before.memory)
 	return changes

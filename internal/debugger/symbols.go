@@ -2,50 +2,17 @@ package debugger
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"com86/asm/disasm"
 	"com86/emu"
 	"com86/emu/cpu"
+	"com86/internal/result"
+	"com86/internal/run"
 	"com86/scenario"
 )
-
-// Location is an instruction, with what the map tells of it.
-type Location struct {
-	At      cpu.Address `json:"-"`
-	Address string      `json:"address,omitempty"`
-	Label   string      `json:"label,omitempty"`
-	// Source is a file and a line, and Text that line, if it could be found.
-	Source string `json:"source,omitempty"`
-	Text   string `json:"text,omitempty"`
-	// Instruction is the disassembly.
-	Instruction string `json:"instruction,omitempty"`
-	// Service names what it calls, or the interrupt that has come before it.
-	Service string `json:"service,omitempty"`
-	// Bytes are the instruction's.
-	Bytes []byte `json:"-"`
-}
-
-// String is one line: the address, the label, the source line or else the disassembly, and the service.
-func (l Location) String() string {
-	code := l.Text
-	switch {
-	case code == "":
-		code = l.Instruction
-	case isGo(l.Source): // whose line may make several instructions
-		code += "  => " + l.Instruction
-	}
-	text := strings.TrimSpace(l.Address + " " + l.Label)
-	if l.Source != "" {
-		text += " (" + l.Source + ")"
-	}
-	text += ": " + code
-	if l.Service != "" {
-		text += "  [" + l.Service + "]"
-	}
-	return scenario.PrintableName(text)
-}
 
 // Symbols turns addresses into names and back, and reads memory, as the machine is at present.
 type Symbols struct {
@@ -58,9 +25,9 @@ type Symbols struct {
 	start, end uint32
 }
 
-func newSymbols(machine *emu.Machine, target Target) *Symbols {
+func newSymbols(machine *emu.Machine, program run.Program) *Symbols {
 	const comOrigin = 0x100
-	s := &Symbols{machine: machine, symbols: target.Options.Symbols, base: machine.BaseSegment(), sources: sources{folder: target.Folder}}
+	s := &Symbols{machine: machine, symbols: program.Symbols, base: machine.BaseSegment(), sources: sources{folder: filepath.Dir(program.Name)}}
 	if s.symbols == nil {
 		s.symbols = new(disasm.Map)
 	}
@@ -69,7 +36,7 @@ func newSymbols(machine *emu.Machine, target Target) *Symbols {
 	if s.isCOM {
 		s.start += comOrigin
 	}
-	s.end = s.start + uint32(len(target.Image))
+	s.end = s.start + uint32(len(program.Image))
 	for _, symbol := range s.symbols.Symbols {
 		s.end = max(s.end, s.linear(symbol.Address+max(symbol.Size, 1)))
 	}
@@ -141,18 +108,18 @@ func (s *Symbols) variableAt(linear uint32) (variable cpu.Span, found bool) {
 }
 
 // Describe disassembles an instruction.
-func (s *Symbols) Describe(at cpu.Address) Location {
+func (s *Symbols) Describe(at cpu.Address) result.Location {
 	const longestInstruction = 15
 	var names *disasm.Map
 	if s.isCOM && at.Segment == s.base { // only there are offsets the addresses of the map
 		names = s.symbols
 	}
 	decoded := disasm.Decode(s.Read(cpu.Span{Address: at, Size: longestInstruction}), at.Offset, names)
-	l := Location{At: at, Address: at.String(), Label: s.Label(at), Instruction: decoded.Text, Bytes: decoded.Bytes}
+	l := result.Location{At: at, Address: at.String(), Label: s.Label(at), Instruction: decoded.Text, Bytes: decoded.Bytes}
 	if line, found := s.symbols.Line(s.mapAddress(at.Linear())); found {
 		l.Source = line.Name
 		l.Text = line.Text
-		if isGo(line.Name) {
+		if strings.Contains(line.Name, ".go:") {
 			file, number := splitLine(line.Name)
 			l.Text = s.sources.line(file, number)
 		}

@@ -1,17 +1,21 @@
 package debugger
 
 import (
-	"errors"
+	"cmp"
+	"context"
 	"iter"
 	"slices"
 
+	"com86/emu"
+	"com86/internal/result"
+	"com86/internal/script"
 	"com86/scenario"
 )
 
 // input is an event, and the line of the script that sent it, if one did.
 type input struct {
 	scenario.Event
-	line       scenario.Line
+	line       script.Line
 	wasRefused bool
 }
 
@@ -29,38 +33,49 @@ type tape struct {
 // verdict is how a script has ended.
 type verdict struct {
 	after   int // inputs
-	failure error
+	failure *result.Finding
 }
-
-var errScriptDropped = errors.New("the script is no longer wanted")
 
 // scriptedMachine lets a script look at the machine, but takes its events away.
 type scriptedMachine struct {
-	scenario.Inspector
-	send func(scenario.Event) error
+	*emu.Machine
+	cursor *cursor
+	send   func(scenario.Event) error
+}
+
+// Inspect leaves out the steps of replays.
+func (m scriptedMachine) Inspect() (scenario.Inspection, error) {
+	return scenario.Inspection{Steps: m.cursor.steps, Tweak: m.Tweak()}, nil
+}
+
+// WatchTicks leaves out the ticks of replays.
+func (m scriptedMachine) WatchTicks(watch func()) bool {
+	var latest uint64
+	return m.Machine.WatchTicks(func() {
+		if watch != nil && m.Ticks() > latest {
+			latest = m.Ticks()
+			watch()
+		}
+	})
 }
 
 func (m scriptedMachine) Send(event scenario.Event) error { return m.send(event) }
 
-func (t *tape) openScript(script *scenario.Script, machine scenario.Inspector, address func(string) (int, bool)) {
-	t.nextOfScript, t.stopScript = iter.Pull(func(yield func(input) bool) {
-		var current scenario.Line
+func (t *timeline) openScript(inputs *script.Script, address func(string) (int, bool)) {
+	tape := &t.tape
+	tape.nextOfScript, tape.stopScript = iter.Pull(func(yield func(input) bool) {
+		ctx, drop := context.WithCancel(context.Background())
+		defer drop()
+		var current script.Line
 		send := func(event scenario.Event) error {
 			if !yield(input{Event: event, line: current}) {
-				return errScriptDropped
+				drop()
 			}
-			return t.lastResult
+			return cmp.Or(ctx.Err(), tape.lastResult)
 		}
-		err := script.Play(scriptedMachine{machine, send}, scenario.PlayOptions{
-			Address:   address,
-			WriteFile: func(string, []byte) error { return nil }, // debugging leaves no pictures
-			BeforeLine: func(line scenario.Line) error {
-				current = line
-				return nil
-			},
-		})
-		if !errors.Is(err, errScriptDropped) {
-			t.verdict = &verdict{after: len(t.inputs), failure: err}
+		options := script.PlayOptions{Address: address, BeforeLine: func(line script.Line) { current = line }}
+		if failure, err := inputs.Play(ctx, scriptedMachine{t.machine, &t.cursor, send}, options); err == nil {
+			tape.verdict = &verdict{after: len(tape.inputs), failure: failure}
 		}
 	})
 }

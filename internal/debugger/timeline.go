@@ -7,6 +7,8 @@ import (
 
 	"com86/emu"
 	"com86/emu/cpu"
+	"com86/internal/run"
+	"com86/internal/script"
 	"com86/scenario"
 )
 
@@ -33,6 +35,7 @@ type timeline struct {
 type cursor struct {
 	begun      int    // inputs
 	begunAt    uint64 // the position at which the last one was
+	steps      uint64 // that a run without replays would have taken
 	delivering bool   // it is not done yet
 	// refusal is why the last input could not be given, and fault why the machine cannot go on.
 	refusal, fault error
@@ -55,26 +58,26 @@ type moment struct {
 	snapshot *emu.Snapshot
 }
 
-func newTimeline(target Target) (*timeline, error) {
+func newTimeline(spec run.Spec, inputs *script.Script) (*timeline, error) {
 	t := &timeline{spacing: checkpointSpacing}
-	options := target.Options
-	options.MaxSteps = never // replays must not count, so run keeps the budget
-	options.OnTick = func() error {
+	onTick := func() error {
 		if t.machine.Steps() >= t.yieldAt || t.machine.CPU().Tripped() {
 			t.machine.Pause()
 		}
 		return nil
 	}
-	machine, err := emu.New(context.Background(), target.Image, options)
+	// Replays must not count, so timeline.run keeps the budget.
+	machine, err := spec.Start(context.Background(), emu.Options{MaxSteps: never, OnTick: onTick})
 	if err != nil {
 		return nil, err
 	}
 	t.machine = machine
+	t.steps = machine.Steps()
 	t.knowsCalls = true
 	t.checkpoints = checkpoints{t.now()}
 	t.restore(t.checkpoints[0])
-	if target.Script != nil {
-		t.tape.openScript(target.Script, machine, options.Symbols.Address)
+	if inputs != nil {
+		t.openScript(inputs, spec.Program.Symbols.Address)
 	}
 	return t, nil
 }
@@ -194,7 +197,9 @@ func (t *timeline) deliver(l leg) {
 		count = never // this input is known to end in time
 	}
 	t.yieldAt = min(t.saveAt, l.budget)
-	done, err := m.Step(min(count, t.yieldAt-m.Steps()))
+	before := m.Steps()
+	done, err := m.Step(min(count, t.yieldAt-before))
+	t.steps += m.Steps() - before
 	t.delivering = !done && err == nil
 	if _, isStop := errors.AsType[*emu.Stop](err); isStop {
 		t.fault = err

@@ -5,20 +5,9 @@ import (
 	"fmt"
 
 	"com86/emu/cpu"
+	"com86/internal/result"
 	"com86/scenario"
 )
-
-// Writer is the instruction that wrote something. If a service did, it is the program's call.
-type Writer struct {
-	Location
-	Callers []Location `json:"callers,omitempty"`
-	// Input is the event that wrote it, in place of an instruction.
-	Input string `json:"input,omitempty"`
-	// Scrolled says that the BIOS has since moved it to where it is now.
-	Scrolled bool `json:"scrolled,omitempty"`
-	// Ago counts the instructions executed since, the ROM's among them.
-	Ago uint64 `json:"instructionsAgo"`
-}
 
 // write is the history of one byte within a stretch of the run.
 type write struct {
@@ -119,12 +108,12 @@ func (d *Debugger) lastWrites(ctx context.Context, window cpu.Range, addresses [
 }
 
 // describeWrite gives nil if nothing wrote. It moves the machine.
-func (d *Debugger) describeWrite(ctx context.Context, w write) (*Writer, error) {
+func (d *Debugger) describeWrite(ctx context.Context, w write) (*result.Writer, error) {
 	if !w.happened() {
 		return nil, nil
 	}
 	t, c := d.timeline, d.machine.CPU()
-	writer := &Writer{Scrolled: w.scrolled, Ago: d.here.position - min(d.here.position, w.position)}
+	writer := &result.Writer{Scrolled: w.scrolled, Ago: d.here.position - min(d.here.position, w.position)}
 	if w.input > 0 {
 		writer.Input = t.tape.inputs[w.input-1].String()
 		return writer, nil
@@ -154,7 +143,7 @@ func latest(writes []write) (last write) {
 
 // WhoWrote finds the last write to any of some bytes, whether or not it changed
 // them. The result is nil if there has been none since the program was loaded.
-func (d *Debugger) WhoWrote(ctx context.Context, bytes cpu.Span) (*Writer, error) {
+func (d *Debugger) WhoWrote(ctx context.Context, bytes cpu.Span) (*result.Writer, error) {
 	defer d.timeline.restore(d.here)
 	window, _ := bytes.Cut()
 	addresses := make([]uint32, window.Size())
@@ -168,16 +157,8 @@ func (d *Debugger) WhoWrote(ctx context.Context, bytes cpu.Span) (*Writer, error
 	return d.describeWrite(ctx, latest(writes))
 }
 
-// Drawing says who wrote a place on the screen. A nil writer is nobody.
-type Drawing struct {
-	// Writer wrote the character, or in mode 13h the pixels.
-	Writer *Writer `json:"writer,omitempty"`
-	// Colour wrote the attribute, if that was another instruction.
-	Colour *Writer `json:"colourWriter,omitempty"`
-}
-
 // WhoDrew is [Debugger.WhoWrote] for a place on the screen.
-func (d *Debugger) WhoDrew(ctx context.Context, place scenario.Place) (drawing Drawing, err error) {
+func (d *Debugger) WhoDrew(ctx context.Context, place scenario.Place) (drawing result.Drawing, err error) {
 	addresses, video, err := d.ScreenBytes(place)
 	if err != nil {
 		return drawing, err

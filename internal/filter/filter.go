@@ -5,10 +5,13 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"time"
 
 	"com86/emu"
+	"com86/internal/display"
+	"com86/internal/run"
 	"com86/scenario"
 )
 
@@ -30,9 +33,9 @@ type Filter struct {
 }
 
 // New loads a program. It sets the options that concern input and output.
-func New(ctx context.Context, image []byte, options emu.Options, streams Streams) (*Filter, error) {
+func New(ctx context.Context, spec run.Spec, options emu.Options, streams Streams) (*Filter, error) {
 	f := &Filter{redirected: options.Redirect, out: bufio.NewWriter(streams.Out), flushed: time.Now()}
-	f.input = &input{ctx: ctx, source: bufio.NewReader(streams.In), raw: streams.Raw, beforeWait: f.out.Flush}
+	f.input = &input{ctx: ctx, stream: streams.In, raw: streams.Raw, beforeWait: f.out.Flush}
 	options.Stdin = f.input
 	options.Stdout = f.out
 	options.Stderr = afterFlush{f.out, streams.Err}
@@ -42,7 +45,7 @@ func New(ctx context.Context, image []byte, options emu.Options, streams Streams
 	}
 	options.OnTick = f.flushNowAndThen
 	var err error
-	f.machine, err = emu.New(ctx, image, options)
+	f.machine, err = spec.Start(ctx, options)
 	return f, err
 }
 
@@ -66,12 +69,12 @@ func (f *Filter) Run() (*scenario.Observation, error) {
 	return f.machine.Observe(), err
 }
 
-// patience is how long a program that is busy polling is held up, once, for
+// inputDelay is how long a program that is busy polling is held up, once, for
 // input that may be on its way.
-const patience = 200 * time.Millisecond
+const inputDelay = 200 * time.Millisecond
 
 func (f *Filter) run() error {
-	grace, expired := time.After(patience), make(chan time.Time)
+	grace, expired := time.After(inputDelay), make(chan time.Time)
 	close(expired)
 	m := f.machine
 	for m.State() != scenario.Exited {
@@ -114,10 +117,19 @@ func (f *Filter) inputEnded() error {
 	return stop
 }
 
-// GaveUpOnInput reports whether the program was told that there was no input,
-// and ended with some unread. Keys come only to a program
-// that waits for them, so one that expects a file sees an empty one.
-func (f *Filter) GaveUpOnInput() bool {
+// Hints say what has become of the input, where that may explain how a run has ended.
+func (f *Filter) Hints(runErr error) (hints []string) {
 	m := f.machine
-	return !f.redirected && m.State() == scenario.Exited && m.Misses().Input && f.input.fill(time.After(patience))
+	if f.input.replaced > 0 {
+		hints = append(hints, fmt.Sprintf("the input had %s outside code page 437 or not in UTF-8, which became ?; --raw passes bytes as they are",
+			display.Count(f.input.replaced, "character")))
+	}
+	// Keys come only to a program that waits for them, so one that expects a file sees an empty one.
+	if !f.redirected && m.State() == scenario.Exited && m.Misses().Input && f.input.fill(time.After(inputDelay)) {
+		hints = append(hints, "the program was told that no key was waiting, and left input unread; --redirect gives it the input as a file")
+	}
+	if stop, stopped := errors.AsType[*emu.Stop](runErr); stopped && stop.Cause == emu.InputEnded && f.redirected {
+		hints = append(hints, "with --redirect there is no keyboard, and standard input reaches only handle 0")
+	}
+	return hints
 }

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"io"
 	"time"
-	"unicode/utf8"
 
+	"com86/internal/hostfs"
 	"com86/scenario"
 )
 
@@ -15,19 +15,22 @@ import (
 // It is not read until the program wants it.
 type input struct {
 	ctx        context.Context
-	source     *bufio.Reader
+	stream     io.Reader
+	source     *bufio.Reader // of the stream, from the first read on
 	raw        bool
 	beforeWait func() error
 
-	buffer  []byte
-	pending chan chunk // of the read under way
-	err     error
-	afterCR bool
+	buffer   []byte
+	pending  chan chunk // of the read under way
+	err      error
+	afterCR  bool
+	replaced int
 }
 
 type chunk struct {
-	data []byte
-	err  error
+	data     []byte
+	replaced int
+	err      error
 }
 
 // fill waits for input until the timeout fires, and reports whether there is some.
@@ -44,6 +47,7 @@ func (in *input) fill(timeout <-chan time.Time) bool {
 		select {
 		case c := <-in.pending:
 			in.buffer = c.data
+			in.replaced += c.replaced
 			in.err = c.err
 			in.pending = nil
 		case <-in.ctx.Done():
@@ -58,12 +62,15 @@ func (in *input) fill(timeout <-chan time.Time) bool {
 // readChunk converts what the source has ready. Every kind of line end becomes CR LF.
 func (in *input) readChunk() (c chunk) {
 	if in.raw {
-		data := make([]byte, in.source.Size())
-		n, err := in.source.Read(data)
-		return chunk{data[:n], err}
+		data := make([]byte, 4096)
+		n, err := in.stream.Read(data)
+		return chunk{data: data[:n], err: err}
+	}
+	if in.source == nil {
+		in.source = hostfs.DecodeStream(in.stream)
 	}
 	for len(c.data) == 0 || in.source.Buffered() > 0 && len(c.data) < in.source.Size() {
-		r, size, err := in.source.ReadRune()
+		r, _, err := in.source.ReadRune()
 		if err != nil {
 			c.err = err
 			break
@@ -74,14 +81,11 @@ func (in *input) readChunk() (c chunk) {
 		case r == '\uFEFF' || r == '\n' && afterCR:
 		case r == '\r' || r == '\n':
 			c.data = append(c.data, '\r', '\n')
-		case r == utf8.RuneError && size == 1: // not UTF-8, so taken for code page 437
-			_ = in.source.UnreadRune() // cannot fail straight after ReadRune
-			char, c.err = in.source.ReadByte()
-			c.data = append(c.data, char)
 		case ok:
 			c.data = append(c.data, char)
 		default:
 			c.data = append(c.data, '?')
+			c.replaced++
 		}
 	}
 	return c

@@ -9,13 +9,13 @@ import (
 	"com86/scenario"
 )
 
-func verifyCasual(ctx context.Context, program conform.Program, options conform.VerifyOptions) (*Result, error) {
+func verifyCasual(ctx context.Context, program conform.Program, options conform.VerifyOptions) (*conform.Proof, error) {
 	r := &rules[casual.Game]{
 		layout: largeBoardLayout, maxStates: 10_000, draw: casualScreen(),
 		restart: func(casual.Game) casual.Game { return casual.New() },
 		play:    casual.Game.Play, drawsAtRandom: true,
-		summarise: func(moves []conform.Move[state[casual.Game]], result *Result) {
-			result.ShortestWin = shortestWin(moves, casual.New(), func(g casual.Game) bool { return g.Board.Wins(engine.X) })
+		summarise: func(moves []conform.Move[state[casual.Game]], proof *conform.Proof) {
+			proof.ShortestWin = shortestWin(moves, casual.New(), func(g casual.Game) bool { return g.Board.Wins(engine.X) })
 		},
 	}
 	return r.verify(ctx, program, options)

@@ -8,11 +8,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"com86/asm"
 	"com86/conform"
-	"com86/emu"
+	"com86/emu/emutest"
 	"com86/internal/games"
+	"com86/internal/result"
 	"com86/internal/testkit"
-	"com86/scenario"
 )
 
 // The places at which a game's NASM source is damaged: before the first line that matches.
@@ -63,7 +64,7 @@ const damageMacros = `
 
 // damaged assembles a game with a call to some lines, which semicolons separate.
 // They may use AX to DX, and ES is the BIOS's data.
-func damaged(t *testing.T, built games.Built, where, lines string) []byte {
+func damaged(t *testing.T, built *asm.Program, where, lines string) []byte {
 	source := built.NASM()
 	at := regexp.MustCompile(where).FindStringIndex(source)
 	require.NotNil(t, at, where)
@@ -76,7 +77,7 @@ func damaged(t *testing.T, built games.Built, where, lines string) []byte {
 	return testkit.NASM(t, damageMacros+source)
 }
 
-func build(t *testing.T, name string) (games.Game, games.Built) {
+func build(t *testing.T, name string) (games.Game, *asm.Program) {
 	game, err := games.Find(name)
 	require.NoError(t, err)
 	built, err := game.Build()
@@ -84,7 +85,7 @@ func build(t *testing.T, name string) (games.Game, games.Built) {
 	return game, built
 }
 
-func verify(t *testing.T, game games.Game, image []byte) *games.Result {
+func verify(t *testing.T, game games.Game, image []byte) *conform.Proof {
 	result, err := game.Verify(t.Context(), conform.Program{Name: "BROKEN.COM", Image: image}, conform.VerifyOptions{})
 	require.NoError(t, err)
 	return result
@@ -94,13 +95,13 @@ func verify(t *testing.T, game games.Game, image []byte) *games.Result {
 func assertCaught(t *testing.T, game games.Game, sound, broken []byte, reason string) {
 	failure := verify(t, game, broken).Failure
 	require.NotNil(t, failure)
-	require.False(t, failure.Unclosed, failure.Reason)
+	require.NotEqual(t, result.Unclosed, failure.Kind, failure.Reason)
 	assert.Contains(t, failure.Reason, reason)
 	t.Log(failure.Reason, "\n", failure.Script)
-	script := testkit.WriteFile(t, t.TempDir(), "again.scn", []byte(failure.Script))
-	var failed *scenario.Failure
-	assert.ErrorAs(t, emu.RunScript(t.Context(), script, broken), &failed, failure.Script)
-	assert.NoError(t, emu.RunScript(t.Context(), script, sound), failure.Script)
+	script := testkit.WriteFile(t, t.TempDir(), "again.scn", []byte(failure.Script.String()))
+	var failed *result.Finding
+	assert.ErrorAs(t, emutest.RunScript(t.Context(), script, broken), &failed, failure.Script)
+	assert.NoError(t, emutest.RunScript(t.Context(), script, sound), failure.Script)
 }
 
 const exits = "has exited"
@@ -196,7 +197,7 @@ func TestTheTableErrorIsCheckedWithoutAMapOrSaidNotToBe(t *testing.T) {
 	twice := misspelt + string(built.Image[table-0x100:][:4])
 	result := verify(t, game, []byte(twice))
 	require.Nil(t, result.Failure)
-	assert.Contains(t, result.Details(), `NOT CHECKED "Table error"`)
+	assert.Contains(t, result.String(), `NOT CHECKED "Table error"`)
 }
 
 func TestWhatKeepsChangingIsNamed(t *testing.T) {
@@ -208,7 +209,7 @@ func TestWhatKeepsChangingIsNamed(t *testing.T) {
 	} {
 		failure := verify(t, game, broken).Failure
 		require.NotNil(t, failure)
-		assert.True(t, failure.Unclosed)
+		assert.True(t, failure.Kind == result.Unclosed)
 		assert.Contains(t, failure.Reason, want)
 	}
 }

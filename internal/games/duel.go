@@ -8,6 +8,7 @@ import (
 	"com86/conform"
 	"com86/engine"
 	"com86/engine/duel"
+	"com86/internal/result"
 	"com86/scenario"
 )
 
@@ -20,7 +21,7 @@ var duelTones = map[duel.Sound][]scenario.Tone{
 
 type duelStep = conform.Step[state[duel.Game]]
 
-func verifyDuel(ctx context.Context, program conform.Program, options conform.VerifyOptions) (*Result, error) {
+func verifyDuel(ctx context.Context, program conform.Program, options conform.VerifyOptions) (*conform.Proof, error) {
 	r := &rules[duel.Game]{
 		first: duel.New(), layout: largeBoardLayout, maxStates: 100_000, draw: duelScreen(), restart: duel.Game.Next, restartKeys: "0",
 		timed: func(g duel.Game) bool { return g.Board.Over() },
@@ -32,14 +33,14 @@ func verifyDuel(ctx context.Context, program conform.Program, options conform.Ve
 			_, sound := g.Play(cell)
 			return duelTones[sound]
 		},
-		summarise: func(moves []conform.Move[state[duel.Game]], result *Result) {
+		summarise: func(moves []conform.Move[state[duel.Game]], proof *conform.Proof) {
 			g := newGraph(moves)
-			result.Games = []Totals{
+			proof.Totals = []result.Totals{
 				g.totals("red starting", duel.New(), duel.Game.Status),
 				g.totals("yellow starting", duel.New().Next(), duel.Game.Status),
 			}
-			result.Everywhere = append(result.Everywhere, "after each end: no change for 54 ticks, and a restart at 55")
-			result.Sampled = append(result.Sampled, "that restart across midnight and a carry in the clock, for a last move of every position that has one")
+			proof.Everywhere = append(proof.Everywhere, "after each end: no change for 54 ticks, and a restart at 55")
+			proof.Sampled = append(proof.Sampled, "that restart across midnight and a carry in the clock, for a last move of every position that has one")
 		},
 	}
 	r.extra = func(g duel.Game) []duelStep { return duelTiming(r, g) }

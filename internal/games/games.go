@@ -8,29 +8,30 @@ import (
 	"strings"
 
 	"com86/asm"
-	"com86/asm/disasm"
 	"com86/conform"
 	"com86/emit/casual"
 	"com86/emit/duel"
 	"com86/emit/slide"
 	"com86/emit/tictac"
+	"com86/internal/run"
 )
 
 // Game is one of the programs that com86 builds.
 type Game struct {
 	Name string
-
-	build  func() (*asm.Program, error)
-	verify func(context.Context, conform.Program, conform.VerifyOptions) (*Result, error)
+	// Build assembles the game.
+	Build func() (*asm.Program, error)
+	// Verify checks a binary against its rules.
+	Verify func(context.Context, conform.Program, conform.VerifyOptions) (*conform.Proof, error)
 }
 
 // All lists the games.
 func All() []Game {
 	return []Game{
-		{Name: "tictac", build: tictac.Build, verify: verifyTictac},
-		{Name: "casual", build: casual.Build, verify: verifyCasual},
-		{Name: "duel", build: duel.Build, verify: verifyDuel},
-		{Name: "slide", build: slide.Build, verify: verifySlide},
+		{Name: "tictac", Build: tictac.Build, Verify: verifyTictac},
+		{Name: "casual", Build: casual.Build, Verify: verifyCasual},
+		{Name: "duel", Build: duel.Build, Verify: verifyDuel},
+		{Name: "slide", Build: slide.Build, Verify: verifySlide},
 	}
 }
 
@@ -49,23 +50,17 @@ func Find(name string) (Game, error) {
 // FileName is the name of one of the game's files.
 func (g Game) FileName(extension string) string { return strings.ToUpper(g.Name) + extension }
 
-// Built is an assembled game.
-type Built struct {
-	*asm.Program
-	Symbols *disasm.Map
-}
-
-// Build assembles the game.
-func (g Game) Build() (Built, error) {
-	program, err := g.build()
+// Program assembles a game, as the loader wants it.
+func Program(name string) (run.Program, error) {
+	game, err := Find(name)
 	if err != nil {
-		return Built{}, err
+		return run.Program{}, err
 	}
-	symbols, err := disasm.ParseMap(program.Map())
-	return Built{program, symbols}, err
-}
-
-// Verify checks a binary against the game's rules.
-func (g Game) Verify(ctx context.Context, program conform.Program, options conform.VerifyOptions) (*Result, error) {
-	return g.verify(ctx, program, options)
+	built, err := game.Build()
+	if err != nil {
+		return run.Program{}, err
+	}
+	program, err := run.Assembled(game.Name, built)
+	program.IsGame = true
+	return program, err
 }

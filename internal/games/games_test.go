@@ -7,15 +7,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"com86/asm"
 	"com86/asm/disasm"
 	"com86/emu"
 	"com86/emu/cpu"
+	"com86/emu/emutest"
 	"com86/internal/games"
 	"com86/internal/testkit"
 	"com86/scenario"
 )
 
-func eachGame(t *testing.T, test func(t *testing.T, game games.Game, built games.Built)) {
+func eachGame(t *testing.T, test func(t *testing.T, game games.Game, built *asm.Program)) {
 	for _, game := range games.All() {
 		t.Run(game.Name, func(t *testing.T) {
 			built, err := game.Build()
@@ -27,7 +29,7 @@ func eachGame(t *testing.T, test func(t *testing.T, game games.Game, built games
 
 func TestBuildsAreSmallAndRepeatable(t *testing.T) {
 	limits := map[string]int{"tictac": 896, "casual": 2048, "duel": 2048, "slide": 2048}
-	eachGame(t, func(t *testing.T, game games.Game, built games.Built) {
+	eachGame(t, func(t *testing.T, game games.Game, built *asm.Program) {
 		assert.LessOrEqual(t, len(built.Image), limits[game.Name])
 		again, err := game.Build()
 		require.NoError(t, err)
@@ -36,9 +38,9 @@ func TestBuildsAreSmallAndRepeatable(t *testing.T) {
 }
 
 func TestNASMRebuildsEachGame(t *testing.T) {
-	eachGame(t, func(t *testing.T, _ games.Game, built games.Built) {
+	eachGame(t, func(t *testing.T, _ games.Game, built *asm.Program) {
 		var labelled, plain strings.Builder
-		require.NoError(t, disasm.WriteSource(&labelled, built.Image, built.Symbols))
+		require.NoError(t, disasm.WriteSource(&labelled, built.Image, symbolsOf(t, built)))
 		require.NoError(t, disasm.WriteSource(&plain, built.Image, nil))
 		for _, source := range []string{built.NASM(), labelled.String(), plain.String()} {
 			assert.Equal(t, built.Image, testkit.NASM(t, source))
@@ -46,7 +48,7 @@ func TestNASMRebuildsEachGame(t *testing.T) {
 	})
 }
 
-func started(t *testing.T, built games.Built) *emu.Machine {
+func started(t *testing.T, built *asm.Program) *emu.Machine {
 	m, err := emu.New(t.Context(), built.Image, emu.Options{})
 	require.NoError(t, err)
 	require.NoError(t, m.Send(scenario.Press(scenario.KeyFor('n'))))
@@ -54,7 +56,7 @@ func started(t *testing.T, built games.Built) *emu.Machine {
 }
 
 func TestAMoveNeverRepaintsTheFrame(t *testing.T) {
-	eachGame(t, func(t *testing.T, _ games.Game, built games.Built) {
+	eachGame(t, func(t *testing.T, _ games.Game, built *asm.Program) {
 		m := started(t, built)
 		const gridLine = 2 * (8*scenario.Cols + 11) // on both kinds of board
 		m.CPU().Poke(cpu.Address{Segment: 0xB800, Offset: gridLine}, '?')
@@ -79,7 +81,7 @@ func (h *haltCounter) Observe(step *cpu.Step) error {
 }
 
 func TestAnIdleGameHalts(t *testing.T) {
-	eachGame(t, func(t *testing.T, _ games.Game, built games.Built) {
+	eachGame(t, func(t *testing.T, _ games.Game, built *asm.Program) {
 		m := started(t, built)
 		counter := &haltCounter{CPU: m.CPU()}
 		m.AddObserver(counter)
@@ -89,7 +91,13 @@ func TestAnIdleGameHalts(t *testing.T) {
 }
 
 func TestScripts(t *testing.T) {
-	eachGame(t, func(t *testing.T, game games.Game, built games.Built) {
-		require.NoError(t, emu.RunScript(t.Context(), "testdata/"+game.Name+".scn", built.Image))
+	eachGame(t, func(t *testing.T, game games.Game, built *asm.Program) {
+		require.NoError(t, emutest.RunScript(t.Context(), "testdata/"+game.Name+".scn", built.Image))
 	})
+}
+
+func symbolsOf(t *testing.T, built *asm.Program) *disasm.Map {
+	symbols, err := disasm.ParseMap(built.Map())
+	require.NoError(t, err)
+	return symbols
 }

@@ -5,14 +5,8 @@ import (
 	"slices"
 
 	"com86/conform"
+	"com86/internal/result"
 )
-
-// Totals counts the complete games from one first position, by their last status line.
-type Totals struct {
-	From     string         `json:"from"`
-	Games    int            `json:"games"`
-	ByResult map[string]int `json:"results"`
-}
 
 // graph has the moves that a binary was seen to make, by position.
 type graph[G comparable] map[G][]conform.Move[state[G]]
@@ -26,7 +20,7 @@ func newGraph[G comparable](moves []conform.Move[state[G]]) graph[G] {
 }
 
 // totals counts the paths from a position to an end. The graph must have no cycle.
-func (g graph[G]) totals(name string, start G, status func(G) string) Totals {
+func (g graph[G]) totals(name string, start G, status func(G) string) result.Totals {
 	known := map[G]map[string]int{}
 	var count func(G) map[string]int
 	count = func(position G) map[string]int {
@@ -43,7 +37,7 @@ func (g graph[G]) totals(name string, start G, status func(G) string) Totals {
 		}
 		return known[position]
 	}
-	t := Totals{From: name, ByResult: count(start)}
+	t := result.Totals{From: name, ByResult: count(start)}
 	for n := range maps.Values(t.ByResult) {
 		t.Games += n
 	}

@@ -9,15 +9,6 @@ import (
 	"com86/scenario"
 )
 
-// Result is what a verification has found.
-type Result struct {
-	conform.Proof
-	// Games has the totals of complete games, where there are finitely many.
-	Games []Totals
-	// ShortestWin is a shortest list of cells, from 1, that beats the machine.
-	ShortestWin []int
-}
-
 // stepBudget is many times what any input takes a sound game.
 const stepBudget = 200_000
 
@@ -47,7 +38,7 @@ type rules[G comparable] struct {
 	// maxStates is several times what a sound program needs.
 	maxStates int
 	// summarise adds what is counted on the explored graph.
-	summarise func([]conform.Move[state[G]], *Result)
+	summarise func([]conform.Move[state[G]], *conform.Proof)
 
 	cellClicks [9]scenario.Event
 }
@@ -60,7 +51,7 @@ type state[G comparable] struct {
 	faulted bool
 }
 
-func (r *rules[G]) verify(ctx context.Context, program conform.Program, options conform.VerifyOptions) (*Result, error) {
+func (r *rules[G]) verify(ctx context.Context, program conform.Program, options conform.VerifyOptions) (*conform.Proof, error) {
 	options.MaxSteps, options.MaxStates = stepBudget, r.maxStates
 	for cell := range r.cellClicks {
 		r.cellClicks[cell] = scenario.Click(r.layout.cell(cell).col, r.layout.cell(cell).row)
@@ -69,11 +60,11 @@ func (r *rules[G]) verify(ctx context.Context, program conform.Program, options 
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Proof: verification.Proof}
-	if result.Coverage != nil {
-		r.summarise(verification.Graph, result)
+	proof := verification.Proof // a copy, which does not keep the graph alive
+	if proof.Coverage != nil {
+		r.summarise(verification.Graph, &proof)
 	}
-	return result, nil
+	return &proof, nil
 }
 
 func (r *rules[G]) Start() state[G] { return state[G]{game: r.first} }

@@ -9,13 +9,13 @@ import (
 	"com86/scenario"
 )
 
-func verifySlide(ctx context.Context, program conform.Program, options conform.VerifyOptions) (*Result, error) {
+func verifySlide(ctx context.Context, program conform.Program, options conform.VerifyOptions) (*conform.Proof, error) {
 	r := &rules[slide.Game]{
 		first: slide.New(), layout: largeBoardLayout, maxStates: 200_000, draw: slideScreen(),
 		restart: func(slide.Game) slide.Game { return slide.New() },
 		play:    slide.Game.Play, drawsAtRandom: true,
-		summarise: func(moves []conform.Move[state[slide.Game]], result *Result) {
-			result.ShortestWin = shortestWin(moves, slide.New(), func(g slide.Game) bool { return g.Winner == slide.You })
+		summarise: func(moves []conform.Move[state[slide.Game]], proof *conform.Proof) {
+			proof.ShortestWin = shortestWin(moves, slide.New(), func(g slide.Game) bool { return g.Winner == slide.You })
 		},
 	}
 	return r.verify(ctx, program, options)

@@ -11,6 +11,7 @@ import (
 	"com86/conform"
 	"com86/engine"
 	"com86/engine/tictac"
+	"com86/internal/result"
 	"com86/scenario"
 )
 
@@ -35,7 +36,7 @@ var tictacReplies = sync.OnceValue(func() map[tictac.Game][9]tictac.Game {
 	return known
 })
 
-func verifyTictac(ctx context.Context, program conform.Program, options conform.VerifyOptions) (*Result, error) {
+func verifyTictac(ctx context.Context, program conform.Program, options conform.VerifyOptions) (*conform.Proof, error) {
 	table, hasTable := findTable(program)
 	r := &rules[tictac.Game]{
 		first: tictac.New(), layout: tictacLayout, maxStates: 1000, draw: drawTictac, buzzesEverywhere: true,
@@ -48,12 +49,12 @@ func verifyTictac(ctx context.Context, program conform.Program, options conform.
 			}
 			return tableErrorSteps(table)
 		},
-		summarise: func(moves []conform.Move[state[tictac.Game]], result *Result) {
-			result.Games = []Totals{newGraph(moves).totals("the opening", tictac.New(), tictac.Game.Status)}
+		summarise: func(moves []conform.Move[state[tictac.Game]], proof *conform.Proof) {
+			proof.Totals = []result.Totals{newGraph(moves).totals("the opening", tictac.New(), tictac.Game.Status)}
 			if hasTable {
-				result.Sampled = append(result.Sampled, "a damaged table, at the opening")
+				proof.Sampled = append(proof.Sampled, "a damaged table, at the opening")
 			} else {
-				result.Unchecked = append(result.Unchecked, `"Table error": the table's entry for cell 2 was not found, so it could not be damaged`)
+				proof.Unchecked = append(proof.Unchecked, `"Table error": the table's entry for cell 2 was not found, so it could not be damaged`)
 			}
 		},
 	}

@@ -12,10 +12,10 @@ import (
 func BenchmarkVerify(b *testing.B) {
 	for _, game := range games.All() {
 		b.Run(game.Name, func(b *testing.B) {
-			built, err := game.Build()
+			program, err := games.Program(game.Name)
 			require.NoError(b, err)
 			for b.Loop() {
-				result, err := game.Verify(b.Context(), conform.Program{Image: built.Image, Symbols: built.Symbols}, conform.VerifyOptions{})
+				result, err := game.Verify(b.Context(), program, conform.VerifyOptions{})
 				require.NoError(b, err)
 				require.Nil(b, result.Failure)
 			}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"com86/asm"
 	"com86/dosbox"
 	"com86/emu"
 	"com86/internal/games"
@@ -35,7 +36,7 @@ type window struct {
 // DOSBox shows a text screen at 640 by 400 pixels.
 const charWidth, charHeight = 8, 16
 
-func openWindow(t *testing.T, built games.Built) (w *window, closed <-chan error) {
+func openWindow(t *testing.T, built *asm.Program) (w *window, closed <-chan error) {
 	testkit.Need(t, "dosbox", "Xvfb", "xdotool")
 	dir := t.TempDir()
 	server := exec.CommandContext(context.WithoutCancel(t.Context()), "Xvfb", "-displayfd", "1", "-screen", "0", "640x400x24", "-nolisten", "tcp", "-noreset", "-fbdir", dir)
@@ -94,9 +95,9 @@ func mismatch(picture *image.RGBA, frame *scenario.Frame) string {
 			ink, paper := 0, 0
 			for i := range charWidth * charHeight {
 				switch pixel := picture.RGBAAt(col*charWidth+i%charWidth, row*charHeight+i/charWidth); {
-				case near(pixel, scenario.Color(attribute>>4)):
+				case near(pixel, scenario.TextPalette[attribute>>4]):
 					paper++
-				case near(pixel, scenario.Color(attribute&15)):
+				case near(pixel, scenario.TextPalette[attribute&15]):
 					ink++
 				}
 			}
@@ -204,7 +205,7 @@ var realPlays = map[string]func(w *window){
 }
 
 func TestRealKeysAndClicks(t *testing.T) {
-	eachGame(t, func(t *testing.T, game games.Game, built games.Built) {
+	eachGame(t, func(t *testing.T, game games.Game, built *asm.Program) {
 		if game.Name != "tictac" {
 			testkit.Slow(t)
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"com86/internal/result"
 	"com86/internal/testkit"
 )
 
@@ -25,7 +26,7 @@ type tab struct {
 	ctx context.Context
 }
 
-const patience = 2 * time.Minute
+const timeout = 2 * time.Minute
 
 // openTab starts Chromium at a laptop's size. A script that throws fails the test.
 func openTab(t *testing.T) tab {
@@ -38,7 +39,7 @@ func openTab(t *testing.T) tab {
 		chromedp.ExecPath("chromium"), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 	})
-	limited, cancel := context.WithTimeout(context.Background(), 3*patience)
+	limited, cancel := context.WithTimeout(context.Background(), 3*timeout)
 	t.Cleanup(cancel)
 	allocator, stop := chromedp.NewExecAllocator(limited, options...)
 	t.Cleanup(stop)
@@ -58,9 +59,9 @@ func (b tab) do(actions ...chromedp.Action[chromedp.Void]) {
 	require.NoError(b, chromedp.Do(b.ctx, actions...))
 }
 
-func (b tab) show(page *Page) {
+func (b tab) show(outcome *result.Outcome) {
 	b.Helper()
-	html, err := page.HTML()
+	html, err := HTML.Render(outcome)
 	require.NoError(b, err)
 	b.open(testkit.WriteFile(b, b.TempDir(), "report.html", html))
 }
@@ -128,7 +129,7 @@ func (b tab) download(selector string) string {
 	require.Eventually(b, func() bool {
 		saved, _ = os.ReadDir(folder)
 		return len(saved) == 1 && slices.Contains([]string{".html", ".scn"}, filepath.Ext(saved[0].Name()))
-	}, patience, 20*time.Millisecond)
+	}, timeout, 20*time.Millisecond)
 	return filepath.Join(folder, saved[0].Name())
 }
 

@@ -1,15 +1,12 @@
 package report
 
 import (
-	"path/filepath"
-	"strings"
-
-	"com86/internal/batch"
-	"com86/internal/report/film"
-	"com86/scenario"
+	"com86/internal/display"
+	"com86/internal/hostfs"
+	"com86/internal/result"
 )
 
-type script struct {
+type pageScript struct {
 	Name   string   `json:"name"`
 	Path   string   `json:"path"`
 	Points float64  `json:"points"`
@@ -20,38 +17,36 @@ type script struct {
 // page hands it out as it is.
 type student struct {
 	// Name is empty for the scripts' own programs.
-	Name     string      `json:"name"`
-	Total    float64     `json:"total"`
-	Possible float64     `json:"possible"`
-	Reason   string      `json:"reason,omitempty"`
-	Results  []result    `json:"results"`
-	Coverage []*coverage `json:"coverage,omitempty"`
+	Name     string     `json:"name"`
+	Total    float64    `json:"total"`
+	Possible float64    `json:"possible"`
+	Reason   string     `json:"reason,omitempty"`
+	Results  []play     `json:"results"`
+	Coverage []*listing `json:"coverage,omitempty"`
 }
 
-type result struct {
-	Status   batch.Status `json:"status"`
-	Program  string       `json:"program"`
-	Line     int          `json:"line,omitempty"`
-	Message  string       `json:"message,omitempty"`
-	Warnings *film.Item   `json:"warnings,omitempty"`
-	Clue     *clue        `json:"clue,omitempty"`
-	*film.Film
+// play is the result of one script.
+type play struct {
+	Status   result.Status `json:"status"`
+	Program  string        `json:"program"`
+	Steps    []result.Step `json:"steps,omitempty"`
+	Output   *result.Blob  `json:"output,omitempty"`
+	Warnings *result.Blob  `json:"warnings,omitempty"`
+	evidence
 }
 
-// Test is the page for a batch that was given an album.
-func Test(outcome *batch.Outcome) *Page {
-	p := newPage("test")
+func (p *page) addClass(outcome *result.Outcome) {
 	for _, r := range outcome.Results {
-		if r.Film == nil {
-			p.Problems = append(p.Problems, r.Message)
+		if r.Script.Lines == nil {
+			p.Problems = append(p.Problems, r.Problem)
 		}
 	}
 	if len(outcome.Marks) > 0 {
 		p.Scripts = scripts(outcome.Marks[0].Results)
 	}
-	covered := map[string]*coverage{}
+	covered := map[string]*listing{}
 	for _, c := range outcome.Coverage {
-		covered[c.Program] = p.coverage(c.Program, c.Coverage)
+		covered[c.Program] = p.listing(c.Program, c.Coverage)
 	}
 	for _, mark := range outcome.Marks {
 		p.addStudent(mark, covered)
@@ -64,17 +59,16 @@ func Test(outcome *batch.Outcome) *Page {
 			}
 		}
 	}
-	return p
 }
 
 // scripts have short names, unless two would have the same.
-func scripts(results []batch.Result) (all []script) {
+func scripts(results []result.Result) (all []pageScript) {
 	uses := map[string]int{}
 	for _, r := range results {
-		path := scenario.PrintableName(r.Script)
-		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		path := display.Name(r.Script.Name)
+		name := hostfs.Stem(path)
 		uses[name]++
-		all = append(all, script{name, path, r.Possible, printableLines(r.Film.Script)})
+		all = append(all, pageScript{name, path, r.Possible, each(r.Script.Lines, display.Text)})
 	}
 	for i := range all {
 		if uses[all[i].Name] > 1 {
@@ -84,16 +78,11 @@ func scripts(results []batch.Result) (all []script) {
 	return all
 }
 
-func printableLines(lines []string) []string {
-	text := scenario.Printable(strings.Join(lines, "\n"))
-	return strings.Split(strings.TrimRight(text, "\n"), "\n")
-}
-
-func (p *Page) addStudent(mark batch.Mark, covered map[string]*coverage) {
-	s := student{Name: scenario.PrintableName(mark.Submission), Total: mark.Total(), Possible: mark.Possible(), Reason: mark.Reason()}
+func (p *page) addStudent(mark result.Mark, covered map[string]*listing) {
+	s := student{Name: display.Name(mark.Submission), Total: mark.Total(), Possible: mark.Possible(), Reason: mark.Reason()}
 	listed := map[string]bool{}
 	for _, r := range mark.Results {
-		s.Results = append(s.Results, p.result(r))
+		s.Results = append(s.Results, p.play(r))
 		if covered[r.Program] != nil && !listed[r.Program] {
 			listed[r.Program] = true
 			s.Coverage = append(s.Coverage, covered[r.Program])
@@ -104,20 +93,13 @@ func (p *Page) addStudent(mark batch.Mark, covered map[string]*coverage) {
 	}
 }
 
-func (p *Page) result(r batch.Result) result {
-	p.include(r.Film.Output)
-	p.include(r.Film.Registers)
-	if steps := r.Film.Steps; len(steps) > 0 {
-		p.include(steps[len(steps)-1].Screen)
+func (p *page) play(r result.Result) play {
+	shown := play{r.Status, display.Name(r.Program), r.Steps, p.include(r.Output), p.text(r.Warnings), evidence{Message: r.Problem}}
+	for _, f := range r.Findings {
+		shown.evidence = p.evidence(f, r.Symbols)
 	}
-	message := r.Message
-	if r.Status == batch.Failed {
-		// The page shows the script's line itself, with which the message starts.
-		_, cause, _ := strings.Cut(message, "\n")
-		message = strings.TrimPrefix(strings.ReplaceAll(cause, "\n  ", "\n"), "  ")
+	if len(r.Steps) > 0 {
+		p.include(r.Steps[len(r.Steps)-1].Screen)
 	}
-	return result{
-		Status: r.Status, Program: scenario.PrintableName(r.Program), Line: r.Line, Message: message,
-		Warnings: p.include(p.album.Text(r.Warnings)), Clue: newClue(r.Clue), Film: r.Film,
-	}
+	return shown
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"image/color"
 	"image/png"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,24 +19,28 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"com86/emu"
 	"com86/internal/batch"
-	"com86/internal/programs"
-	"com86/internal/report/film"
+	"com86/internal/marking"
+	"com86/internal/result"
+	"com86/internal/run"
 	"com86/internal/testkit"
 	"com86/scenario"
 )
 
 // mark runs a folder that has tests and submissions.
-func mark(t *testing.T, folder string) *batch.Outcome {
+func mark(t *testing.T, folder string) *result.Outcome {
 	t.Helper()
 	testkit.Need(t, "nasm")
 	t.Chdir(folder)
-	scripts, err := scenario.FindScripts([]string{"tests"})
+	options := batch.Options{Loader: new(run.Loader), Marking: true, Play: run.PlayOptions{Machine: emu.Options{MaxSteps: 1e6}, Screens: new(result.Store)}}
+	scripts, err := options.Loader.FindScripts("tests")
 	require.NoError(t, err)
-	submissions, _, err := batch.FindSubmissions("submissions")
+	options.Submissions, _, err = marking.FindSubmissions("submissions")
 	require.NoError(t, err)
-	options := batch.Options{Submissions: submissions, Marking: true, Finder: new(programs.Finder), MaxSteps: 1e6, Album: new(film.Album)}
-	outcome, err := batch.Run(t.Context(), scripts, options, func(batch.Result) {})
+	loaded, err := batch.Load(t.Context(), scripts, options)
+	require.NoError(t, err)
+	outcome, err := loaded.Run(t.Context(), func(result.Result) {})
 	require.NoError(t, err)
 	return outcome
 }
@@ -45,7 +48,7 @@ func mark(t *testing.T, folder string) *batch.Outcome {
 func TestTheHomeworkInABrowser(t *testing.T) {
 	b := openTab(t)
 	outcome := mark(t, "../../examples/homework")
-	b.show(Test(outcome))
+	b.show(outcome)
 	assert.Equal(t, []string{"7", "10", "1", "0", "1", "0", "3", "1", "0", "1"}, b.texts("td.total"))
 	assert.Equal(t, []string{"✗ 0", "✓ 1", "✓ 4", "✓ 2"}, b.texts("tbody tr:first-child td a"))
 	b.fits("class")
@@ -105,7 +108,7 @@ func assertControlsHaveNames(b tab) {
 func TestAHandoutHasNothingOfTheOthers(t *testing.T) {
 	b := openTab(t)
 	outcome := mark(t, "../../examples/homework")
-	b.show(Test(outcome))
+	b.show(outcome)
 	b.click(`a[href="#0"]`)
 	b.click(".tools a:last-of-type") // a visit leaves no trace
 	b.press(kb.Escape)
@@ -119,7 +122,7 @@ func TestAHandoutHasNothingOfTheOthers(t *testing.T) {
 	}
 
 	b.open(path)
-	alone, err := json.Marshal(Test(&batch.Outcome{Marks: outcome.Marks[7:8]}))
+	alone, err := json.Marshal(newPage(&result.Outcome{Command: "test", Marks: outcome.Marks[7:8]}, maxBlobBytes))
 	require.NoError(t, err)
 	assert.JSONEq(t, string(alone), evaluate[string](b, "JSON.stringify(report)"), "as if nobody else had been marked")
 	assert.Contains(t, b.text(".note p"), "DX still holds")
@@ -135,7 +138,7 @@ func TestNamesAndOutputStayText(t *testing.T) {
 	testkit.WriteFile(t, folder, "submissions/"+name+"/A.COM", program)
 	testkit.WriteFile(t, folder, "submissions/"+strings.Repeat("long", 40)+"/A.COM", program)
 	testkit.WriteFile(t, folder, "tests/<b id=x>.scn", []byte("expect not \""+markup+"\"\n"))
-	b.show(Test(mark(t, folder)))
+	b.show(mark(t, folder))
 	assert.Equal(t, name, b.text("tbody th"))
 	assert.Empty(t, b.texts("b"))
 	b.click(`a[href="#1"]`)
@@ -152,14 +155,14 @@ func TestNamesAndOutputStayText(t *testing.T) {
 	b.fits("outline")
 }
 
-// filmed is a failed result that has shown the frames, one to a line.
-func filmed(album *film.Album, number int, frames ...scenario.Frame) batch.Result {
-	recording := album.Start(slices.Repeat([]string{"key Enter"}, len(frames)))
+// recorded is a failed result that has shown the frames, one to a line.
+func recorded(store *result.Store, number int, frames ...scenario.Frame) result.Result {
+	recorder := result.Recorder{Store: store}
 	for i, frame := range frames {
-		_ = recording.AfterLine(scenario.Line{Number: i + 1}, &scenario.Observation{Frame: frame})
+		recorder.AfterLine(i+1, &scenario.Observation{Frame: frame})
 	}
-	recording.End(nil, nil)
-	return batch.Result{Script: fmt.Sprintf("part%d.scn", number), Status: batch.Failed, Line: len(frames), Possible: 1, Film: recording}
+	played := result.Script{Name: fmt.Sprintf("part%d.scn", number), Lines: slices.Repeat([]string{"key Enter"}, len(frames))}
+	return result.Result{Script: played, Status: result.Failed, Findings: []*result.Finding{{Line: len(frames)}}, Possible: 1, Steps: recorder.Steps(false)}
 }
 
 func TestScreensAreThePCsOwnToThePixel(t *testing.T) {
@@ -174,17 +177,17 @@ func TestScreensAreThePCsOwnToThePixel(t *testing.T) {
 	for i := range pixels {
 		pixels[i] = byte(i%320 ^ i/320)
 	}
-	graphics.SetPixels(pixels, text.Cells[:scenario.PaletteSize])
+	graphics.SetPixels(pixels, text.Cells[:3*256])
 	frames := []scenario.Frame{text, wide, graphics}
 
 	b := openTab(t)
-	b.show(Test(&batch.Outcome{Marks: []batch.Mark{{Results: []batch.Result{filmed(new(film.Album), 1, frames...)}}}}))
+	b.show(&result.Outcome{Command: "test", Marks: []result.Mark{{Results: []result.Result{recorded(new(result.Store), 1, frames...)}}}})
 	b.fits("graphics")
 	for _, frame := range slices.Backward(frames) {
 		_, encoded, _ := strings.Cut(evaluate[string](b, `document.querySelector("canvas").toDataURL()`), ",")
 		drawn, err := png.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded)))
 		require.NoError(t, err)
-		want := frame.Image()
+		want := frame.Picture().Image()
 		require.Equal(t, want.Rect, drawn.Bounds())
 		wrong := 0
 		for i, number := range want.Pix {
@@ -198,21 +201,21 @@ func TestScreensAreThePCsOwnToThePixel(t *testing.T) {
 }
 
 // largeClass has 20 scripts. Every result shares two screens, and ends with one of its own.
-func largeClass(students int) *batch.Outcome {
-	album := new(film.Album)
-	outcome := new(batch.Outcome)
+func largeClass(students int) *result.Outcome {
+	store := new(result.Store)
+	outcome := &result.Outcome{Command: "test"}
 	blank, prompt := scenario.Blank(), scenario.Blank()
 	prompt.Print(0, 0, "Number?", 7)
 	for student := range students {
-		mark := batch.Mark{Submission: fmt.Sprint("student", student)}
+		mark := result.Mark{Submission: fmt.Sprint("student", student)}
 		for script := range 20 {
 			answer := prompt
 			answer.Print(0, 1, fmt.Sprint("answer ", student, script), 7)
-			result := filmed(album, script, blank, prompt, answer)
+			r := recorded(store, script, blank, prompt, answer)
 			if (student+script*script)%7 > 1 {
-				result = batch.Result{Script: result.Script, Status: batch.Passed, Points: 1, Possible: 1, Film: result.Film}
+				r.Status, r.Findings = result.Passed, nil
 			}
-			mark.Results = append(mark.Results, result)
+			mark.Results = append(mark.Results, r)
 		}
 		outcome.Marks = append(outcome.Marks, mark)
 	}
@@ -222,13 +225,14 @@ func largeClass(students int) *batch.Outcome {
 func TestThreeHundredStudentsByTwentyScripts(t *testing.T) {
 	testkit.Slow(t)
 	b := openTab(t)
-	page := Test(largeClass(300))
+	class := largeClass(300)
+	page := newPage(class, maxBlobBytes)
 	assert.Len(t, page.Items, 300*20+2)
-	html, err := page.HTML()
+	html, err := page.html()
 	require.NoError(t, err)
 	assert.Less(t, len(html), 3<<20)
 
-	b.show(page)
+	b.show(class)
 	assert.Equal(t, 6000, evaluate[int](b, `document.querySelectorAll("td a").length`))
 	b.fits("large")
 	b.do(chromedp.SendKeys(chromedp.CSS("input"), "T299"))
@@ -240,20 +244,15 @@ func TestThreeHundredStudentsByTwentyScripts(t *testing.T) {
 
 func TestAFullPageSaysWhatIsMissing(t *testing.T) {
 	b := openTab(t)
-	page := Test(largeClass(1))
-	items := maps.Clone(page.Items)
-	clear(page.Items)
-	page.room = 0
-	for key, packed := range items {
-		page.include(&film.Item{Key: key, Packed: packed})
-	}
-	b.show(page)
+	html, err := newPage(largeClass(1), 0).html()
+	require.NoError(t, err)
+	b.open(testkit.WriteFile(t, t.TempDir(), "full.html", html))
 	assert.Contains(t, b.text(".monitor"), "Left out")
 }
 
 func BenchmarkLargeClass(b *testing.B) {
 	for b.Loop() {
-		html, err := Test(largeClass(300)).HTML()
+		html, err := HTML.Render(largeClass(300))
 		require.NoError(b, err)
 		b.ReportMetric(float64(len(html)), "file-bytes")
 	}

@@ -4,7 +4,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
@@ -12,12 +11,18 @@ import (
 
 	"com86/conform"
 	"com86/internal/games"
-	"com86/internal/programs"
-	"com86/internal/proof"
+	"com86/internal/hostfs"
+	"com86/internal/result"
+	"com86/internal/run"
 	"com86/internal/searches"
 	"com86/internal/testkit"
 	"com86/scenario"
 )
+
+func withScreens(t *testing.T) searches.Options {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	return searches.Options{Host: new(hostfs.Host), Screens: new(result.Store)}
+}
 
 func TestACounterexampleOfCompare(t *testing.T) {
 	b := openTab(t)
@@ -26,15 +31,15 @@ func TestACounterexampleOfCompare(t *testing.T) {
 		return conform.Subject{Program: conform.Program{Name: name, Image: testkit.COM(t, source)}}
 	}
 	older := answering("OLD.COM", "a")
-	results := []*searches.Result{{Program: "GONE.COM", Error: "no such file"}}
+	results := []result.Result{{Program: "GONE.COM", Status: result.Broken, Problem: "no such file"}}
 	for _, newer := range []conform.Subject{answering("SAME.COM", "a"), answering("NEW.COM", "b")} {
-		found, err := conform.Compare(t.Context(), older, newer, conform.SearchOptions{})
+		r, err := withScreens(t).Search(t.Context(), conform.SearchOptions{}, older, newer)
 		require.NoError(t, err)
-		result := &searches.Result{Program: newer.Program.Name, Old: "OLD.COM", Judge: conform.JudgeAll, Subject: newer, OldSubject: older}
-		result.Set(found, time.Second)
-		results = append(results, result)
+		r.Program, r.Search.Old, r.Search.Judge = newer.Program.Name, "OLD.COM", conform.JudgeAll
+		results = append(results, r)
 	}
-	b.show(Searches(t.Context(), "compare", results))
+
+	b.show(&result.Outcome{Command: "compare", Results: results})
 	assert.Equal(t, []string{"!GONE.COM", "✓SAME.COM", "✗NEW.COM"}, b.texts(".tab"))
 	assert.Equal(t, []string{"qa", "qb"}, b.texts(".screen-text"))
 	assert.Contains(t, b.text(".legend"), "1 cell, from column 1, row 0")
@@ -45,7 +50,7 @@ func TestACounterexampleOfCompare(t *testing.T) {
 	assert.Empty(t, b.texts(".wrong"))
 	script, err := os.ReadFile(b.download(".save"))
 	require.NoError(t, err)
-	assert.Equal(t, results[2].Findings[0].Script, string(script))
+	assert.Equal(t, results[2].Findings[0].Script.String(), string(script))
 
 	b.click("#search1")
 	assert.Contains(t, b.text(".verdict h2"), "proved the same as OLD.COM")
@@ -55,37 +60,31 @@ func TestACounterexampleOfCompare(t *testing.T) {
 
 func TestACrashOfExploreEndsAtItsLastInput(t *testing.T) {
 	b := openTab(t)
-	const source = "mov ah, 1\nint 21h\nint 21h\nsub al, 'q'\ndiv al\nret"
+	const source = "mov ah, 1\nint 21h\nint 21h\nmov al, 0\ndiv al\nret"
 	subject := conform.Subject{Program: conform.Program{Name: "A.COM", Image: testkit.COM(t, source)}}
-	script := conform.SavedScript{Text: "program A.COM\nkey a\nkey q\nexpect waiting\n# a remark\n"}
-	last := scenario.Blank()
-	last.Print(0, 0, "as the search saw it", 7)
-	result := &searches.Result{Program: "A.COM", Subject: subject}
-	findings := []conform.Finding{{Kind: "crash", Reason: "divide error", Script: script, Got: &last}}
-	result.Set(&conform.SearchReport{Verdict: conform.Found, Findings: findings, Coverage: conform.Measure(subject.Program, nil)}, 0)
+	r, err := withScreens(t).Search(t.Context(), conform.SearchOptions{Keys: []scenario.Key{scenario.KeyFor('1'), scenario.KeyFor('q')}}, subject)
+	require.NoError(t, err)
 
-	b.show(Searches(t.Context(), "explore", []*searches.Result{result}))
-	assert.Contains(t, b.text(".failed[aria-current]"), "key q")
-	assert.Equal(t, "as the search saw it", b.text(".screen-text"))
-	assert.Len(t, b.texts(".missed"), 6)
+	b.show(&result.Outcome{Command: "explore", Results: []result.Result{r}})
+	assert.Contains(t, b.text(".failed[aria-current]"), `type "11"`)
+	assert.Equal(t, "11", b.text(".screen-text"))
+	assert.Len(t, b.texts(".missed"), 1)
 	b.fits("explore")
-	b.press(kb.ArrowLeft)
-	assert.Equal(t, "a", b.text(".screen-text"))
 }
 
 func TestACounterexampleOfVerify(t *testing.T) {
 	b := openTab(t)
 	game := games.All()[0]
-	program, err := programs.Game(game)
+	program, err := games.Program(game.Name)
 	require.NoError(t, err)
-	sound, err := proof.Verify(t.Context(), game, program, proof.Options{})
+	sound, err := withScreens(t).Verify(t.Context(), game, run.Spec{Program: program}, conform.VerifyOptions{})
 	require.NoError(t, err)
 	program.Image = []byte(strings.Replace(string(program.Image), "I win", "I WIN", 1))
-	damaged, err := proof.Verify(t.Context(), game, program, proof.Options{})
+	damaged, err := withScreens(t).Verify(t.Context(), game, run.Spec{Program: program}, conform.VerifyOptions{})
 	require.NoError(t, err)
-	require.False(t, damaged.OK)
+	require.Equal(t, result.Failed, damaged.Status)
 
-	b.show(Proofs(t.Context(), []*proof.Report{sound, damaged}))
+	b.show(&result.Outcome{Command: "verify", Results: []result.Result{sound, damaged}})
 	screens := b.texts(".screen-text")
 	require.Len(t, screens, 2)
 	assert.Contains(t, screens[0], "I win")

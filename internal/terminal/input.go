@@ -10,8 +10,8 @@ import (
 // held faster than this.
 const holdTicks = 3
 
-// patienceTicks is how long a key may lie unread before the program is taken not to read any.
-const patienceTicks = 9
+// unreadTicks is how long a key may lie unread before the program is taken not to read any.
+const unreadTicks = 9
 
 // Offsets in segment 0.
 const (
@@ -77,7 +77,7 @@ func (in *input) next() scenario.Event {
 // mayYetTakeKey reports whether the next key should wait for the last to be read.
 func (in *input) mayYetTakeKey() bool {
 	m := in.machine
-	return m.State() == scenario.Polling && m.KeyPending() && m.Ticks() < in.drainedAt+patienceTicks
+	return m.State() == scenario.Polling && m.KeyPending() && m.Ticks() < in.drainedAt+unreadTicks
 }
 
 func (in *input) press(key scenario.Key) scenario.Event {

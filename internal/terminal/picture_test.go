@@ -46,8 +46,12 @@ func TestAPictureShrinksAndItsTextStaysReadable(t *testing.T) {
 }
 
 func TestAPictureFitsAnyTerminal(t *testing.T) {
-	assert.Equal(t, fit{320, 100}, fitPicture(500, 200))
-	assert.Equal(t, fit{156, 49}, fitPicture(200, 50))
+	var frame scenario.Frame
+	frame.SetPixels(nil, nil)
+	for terminal, want := range map[[2]int][2]int{{500, 200}: {320, 100}, {200, 50}: {156, 49}} {
+		rows := Paint(frame.Picture(), terminal[0], terminal[1])
+		assert.Equal(t, want, [2]int{len(rows[0]), len(rows)})
+	}
 	for _, size := range [][2]int{{1, 1}, {0, 0}, {500, 200}, {319, 100}} {
 		_, onScreen := showOn(t, size[0], size[1]).clickAt(320, 0)
 		assert.False(t, onScreen)

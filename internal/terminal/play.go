@@ -13,6 +13,8 @@ import (
 	"github.com/gdamore/tcell/v2"
 
 	"com86/emu"
+	"com86/internal/run"
+	"com86/internal/script"
 	"com86/scenario"
 )
 
@@ -35,12 +37,10 @@ type Session struct {
 	bells    int  // of the current event, that it has rung for
 }
 
-// New loads a program.
-func New(ctx context.Context, image []byte, options emu.Options) (*Session, error) {
-	s := &Session{ctx: ctx}
-	options.OnTick = s.pace
-	options.MaxSteps = math.MaxUint64 // a player can always leave
-	machine, err := emu.New(ctx, image, options)
+// New loads a program. The settings start the recording's script.
+func New(ctx context.Context, spec run.Spec, settings script.Settings) (*Session, error) {
+	s := &Session{ctx: ctx, Recording: Recording{writer: script.NewWriter("", settings)}}
+	machine, err := spec.Start(ctx, emu.Options{OnTick: s.pace, MaxSteps: math.MaxUint64}) // a player can always leave
 	if err != nil {
 		return nil, err
 	}

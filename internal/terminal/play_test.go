@@ -12,9 +12,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"com86/emit/duel"
-	"com86/emu"
+	"com86/emu/emutest"
+	"com86/internal/result"
+	"com86/internal/run"
+	"com86/internal/script"
 	"com86/internal/testkit"
-	"com86/scenario"
 )
 
 func TestKeys(t *testing.T) {
@@ -47,13 +49,13 @@ func (s *scripted) ChannelEvents(to chan<- tcell.Event, _ <-chan struct{}) {
 
 func (s *scripted) Fini() { s.restored = true }
 
-func playThrough(t *testing.T, image []byte, events ...tcell.Event) (script string, err error) {
-	session, err := New(t.Context(), image, emu.Options{})
+func playThrough(t *testing.T, image []byte, events ...tcell.Event) (recorded string, err error) {
+	session, err := New(t.Context(), run.Spec{Program: run.Program{Image: image}}, script.Settings{Program: "A.COM"})
 	require.NoError(t, err)
 	screen := &scripted{SimulationScreen: tcell.NewSimulationScreen(""), events: events}
 	err = session.Play(screen)
 	assert.True(t, screen.restored)
-	return session.Recording.Script(nil), err
+	return session.Recording.Script(), err
 }
 
 func TestARecordingPasses(t *testing.T) {
@@ -64,10 +66,10 @@ func TestARecordingPasses(t *testing.T) {
 	require.NoError(t, err)
 	assert.Regexp(t, `(?s)key 1\n.*click 28 11\n.*Yellow to move.*key Esc\nexpect exit 0\n$`, script)
 	dir := t.TempDir()
-	require.NoError(t, emu.RunScript(t.Context(), testkit.WriteFile(t, dir, "a.scn", []byte(script)), program.Image))
-	var failure *scenario.Failure
+	require.NoError(t, emutest.RunScript(t.Context(), testkit.WriteFile(t, dir, "a.scn", []byte(script)), program.Image))
+	var failure *result.Finding
 	changed := testkit.WriteFile(t, dir, "b.scn", []byte(strings.Replace(script, "key 9", "key 8", 1)))
-	assert.ErrorAs(t, emu.RunScript(t.Context(), changed, program.Image), &failure)
+	assert.ErrorAs(t, emutest.RunScript(t.Context(), changed, program.Image), &failure)
 }
 
 // watchesKeys does something at each tick while a key is down. At Esc it exits with the count of presses.
@@ -109,8 +111,8 @@ func TestKeysAreHeldForAProgramThatTakesTheInterrupt(t *testing.T) {
 		script, err := playThrough(t, image, right, right, esc)
 		require.NoError(t, err)
 		withoutWaits := regexp.MustCompile(`wait \d+`).ReplaceAllString(script, "")
-		assert.Equal(t, strings.Fields(want), strings.Fields(withoutWaits), whileDown)
-		assert.NoError(t, emu.RunScript(t.Context(), testkit.WriteFile(t, t.TempDir(), "a.scn", []byte(script)), image))
+		assert.Equal(t, strings.Fields("program A.COM "+want), strings.Fields(withoutWaits), whileDown)
+		assert.NoError(t, emutest.RunScript(t.Context(), testkit.WriteFile(t, t.TempDir(), "a.scn", []byte(script)), image))
 	}
 }
 

@@ -1,16 +1,13 @@
 package terminal
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
+	"com86/internal/script"
 	"com86/scenario"
 )
 
-// Recording is a play as a script's lines.
+// Recording is a play as a script.
 type Recording struct {
-	lines  []string
+	writer *script.Writer
 	waited uint32
 	last   scenario.Observation // after the last event that was played to its end
 }
@@ -24,7 +21,7 @@ func (r *Recording) add(event scenario.Event, before, after *scenario.Observatio
 		if after.State == scenario.Exited && before.State == scenario.Waiting {
 			r.expectScreen(&before.Frame)
 		}
-		r.lines = append(r.lines, event.String())
+		r.writer.Add(script.Check{Line: event.String()})
 	}
 	r.last = *after
 }
@@ -32,43 +29,32 @@ func (r *Recording) add(event scenario.Event, before, after *scenario.Observatio
 func (r *Recording) flushWait() {
 	for r.waited > 0 {
 		ticks := min(r.waited, scenario.TicksPerDay)
-		r.lines = append(r.lines, scenario.Wait(ticks).String())
+		r.writer.Events(scenario.Wait(ticks))
 		r.waited -= ticks
 	}
 }
 
+// expectScreen checks the text, and samples any pixels: the first of each of the first few colours.
 func (r *Recording) expectScreen(frame *scenario.Frame) {
-	if frame.Mode == scenario.GraphicsMode {
-		r.expectPixels(frame)
-	}
-	for row := range scenario.Rows {
-		line := frame.Row(row)
-		if text := strings.Trim(line, " "); text != "" {
-			col := len(line) - len(strings.TrimLeft(line, " "))
-			r.lines = append(r.lines, fmt.Sprintf("expect at %d %d %s", col, row, scenario.Quote(text)))
-		}
-	}
-}
-
-// expectPixels samples a picture: the first pixel of each of its first few colours.
-func (r *Recording) expectPixels(frame *scenario.Frame) {
 	const mostColours = 16
-	seen := map[byte]bool{}
-	for i, number := range []byte(frame.Pixels) {
+	picture, seen := frame.Picture(), map[byte]bool{}
+	for i, number := range []byte(picture.Pixels) {
 		if !seen[number] && len(seen) < mostColours {
 			seen[number] = true
-			r.lines = append(r.lines, fmt.Sprintf("expect pixel %d %d %02X", i%scenario.PixelCols, i/scenario.PixelCols, number))
+			r.writer.Add(script.Expect("pixel %d %d %02X", i%picture.Width, i/picture.Width, number))
 		}
 	}
+	r.writer.Rows(new(scenario.Blank()), frame)
 }
 
-// Script ends the recording with what was last seen, and puts a header before it.
-func (r *Recording) Script(header []string) string {
+// Script ends the recording with what was last seen.
+func (r *Recording) Script() string {
 	r.flushWait()
 	r.expectScreen(&r.last.Frame)
-	ending := "expect running"
+	ending := script.Expect("running")
 	if r.last.State == scenario.Exited {
-		ending = fmt.Sprint("expect exit ", r.last.ExitCode)
+		ending = script.ExpectState(&r.last)
 	}
-	return strings.Join(slices.Concat(header, r.lines, []string{ending}), "\n") + "\n"
+	r.writer.Add(ending)
+	return r.writer.Script().String()
 }

@@ -12,31 +12,60 @@ import (
 )
 
 // mayImport keeps the two sides of each check apart: the assembler from the
-// interpreter, and the programs from their references.
-var mayImport = map[string][]string{
-	"asm": nil, "asm/disasm": nil, "emu/cpu": nil, "scenario": nil, "engine": nil,
-	"asm/asmfile":           {"asm", "internal/atomicfile"},
-	"emit":                  {"asm"},
-	"emit/*":                {"asm", "emit"},
-	"engine/*":              {"engine"},
-	"emu/internal/chip":     nil,
-	"emu/internal/drive":    nil,
-	"emu/internal/bios":     {"emu/cpu", "emu/internal/chip"},
-	"emu/internal/bios/*":   {"emu/cpu", "emu/internal/chip", "emu/internal/bios"},
-	"emu/internal/dos":      {"emu/cpu", "emu/internal/bios", "emu/internal/drive"},
-	"emu/internal/sanitize": {"emu/cpu"},
-	"emu": {
-		"emu/cpu", "emu/internal/chip", "emu/internal/drive", "emu/internal/bios", "emu/internal/dos", "emu/internal/sanitize",
-		"scenario", "asm/disasm",
-	},
-	"emu/emutest":               {"emu", "scenario", "internal/assembler"},
-	"dosbox":                    {"asm", "scenario", "dosbox/internal/launcher"},
-	"dosbox/internal/launcher":  {"asm", "scenario"},
-	"conform":                   {"emu", "scenario", "asm/disasm", "conform/internal/graph", "conform/internal/search", "conform/internal/template"},
-	"conform/conformtest":       {"asm", "asm/disasm", "conform", "dosbox", "emu"},
-	"conform/internal/graph":    nil,
-	"conform/internal/template": {"scenario"},
-	"conform/internal/search":   {"emu", "scenario", "conform/internal/graph", "conform/internal/template"},
+// interpreter, and the programs from their references. It leaves out internal/display,
+// which any package may import, and names the other internal packages without their folder.
+var mayImport = map[string]string{
+	"asm": "", "asm/disasm": "", "emu/cpu": "", "scenario": "", "engine": "", "display": "",
+	"asm/asmfile":               "asm buildfiles hostfs",
+	"emit":                      "asm",
+	"emit/*":                    "asm emit",
+	"engine/*":                  "engine",
+	"emu/internal/chip":         "",
+	"emu/internal/drive":        "",
+	"emu/internal/bios":         "emu/cpu emu/internal/chip",
+	"emu/internal/bios/*":       "emu/cpu emu/internal/chip emu/internal/bios",
+	"emu/internal/dos":          "emu/cpu emu/internal/bios emu/internal/drive",
+	"emu/internal/sanitize":     "emu/cpu",
+	"emu":                       "emu/cpu emu/internal/* scenario asm/disasm",
+	"emu/emutest":               "emu run games",
+	"dosbox":                    "asm scenario dosbox/internal/launcher",
+	"dosbox/internal/launcher":  "asm scenario",
+	"conform":                   "emu scenario asm/disasm conform/internal/* run script result coverage hostfs",
+	"conform/conformtest":       "asm conform run",
+	"conform/internal/graph":    "",
+	"conform/internal/template": "scenario",
+	"conform/internal/search":   "emu scenario asm/disasm conform/internal/* run script result coverage hostfs",
+
+	"hostfs":          "scenario",
+	"buildfiles":      "asm hostfs",
+	"assembler":       "asm/disasm scenario hostfs",
+	"coverage":        "asm/disasm emu",
+	"result":          "asm/disasm emu emu/cpu scenario coverage",
+	"script":          "emu scenario result",
+	"run":             "asm asm/disasm emu dosbox scenario assembler hostfs script result",
+	"report":          "asm/disasm emu scenario coverage hostfs result",
+	"marking":         "assembler hostfs run",
+	"debugger":        "asm/disasm emu emu/cpu scenario hostfs result run script",
+	"debugger/prompt": "emu/cpu scenario debugger hostfs result script terminal",
+	"filter":          "emu scenario hostfs run",
+	"terminal":        "emu scenario run script",
+	"batch":           "emu assembler coverage debugger hostfs marking result run script",
+	"games":           "asm conform emit/* engine engine/* scenario result run",
+	"searches":        "conform emu scenario debugger games hostfs result run script",
+	"testkit":         "",
+	"tools/*":         "conform dosbox games hostfs result buildfiles",
+}
+
+// mayUseHost are the packages that import os: for the user's files, for another
+// program's temporary folder, for a terminal, or in developing com86.
+var mayUseHost = []string{"hostfs", "dosbox", "assembler", "debugger/prompt", "testkit", "tools/*"}
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.Contains(patterns, name) || slices.Contains(patterns, path.Dir(name)+"/*")
+}
+
+func shortName(path string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(path, "com86/"), "internal/")
 }
 
 func TestImportRules(t *testing.T) {
@@ -45,8 +74,8 @@ func TestImportRules(t *testing.T) {
 	require.Contains(t, string(listing), "com86/conform ")
 	for line := range strings.Lines(string(listing)) {
 		imports := strings.Fields(line)
-		name := strings.TrimPrefix(imports[0], "com86/")
-		if top, _, _ := strings.Cut(name, "/"); slices.Contains([]string{"internal", "cmd", "examples"}, top) {
+		name := shortName(imports[0])
+		if strings.HasPrefix(name, "cmd/") || strings.HasPrefix(name, "examples/") {
 			continue
 		}
 		allowed, known := mayImport[name]
@@ -55,11 +84,21 @@ func TestImportRules(t *testing.T) {
 		}
 		assert.True(t, known, "%s is not part of the layout", name)
 		for _, imported := range imports[1:] {
-			if ours, ok := strings.CutPrefix(imported, "com86/"); ok {
-				assert.Contains(t, allowed, ours, "%s imports %s", name, ours)
-			} else if host, _, _ := strings.Cut(imported, "/"); strings.Contains(host, ".") {
-				assert.True(t, strings.HasPrefix(imported, "golang.org/x/"), "%s imports %s", name, imported)
+			if strings.HasPrefix(imported, "com86/") {
+				assert.True(t, matchesAny(strings.Fields(allowed+" display"), shortName(imported)), "%s imports %s", name, imported)
 			}
+			assert.True(t, imported != "os" || matchesAny(mayUseHost, name), "%s imports os", name)
 		}
+	}
+}
+
+func TestLibrariesNeedOnlyTheStandardLibraryAndGolangOrgX(t *testing.T) {
+	list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}",
+		"com86/asm/...", "com86/emit/...", "com86/engine/...", "com86/scenario", "com86/emu/emutest", "com86/conform/conformtest")
+	modules, err := list.Output()
+	require.NoError(t, err)
+	require.Contains(t, string(modules), "golang.org/x/")
+	for module := range strings.FieldsSeq(string(modules)) {
+		assert.Regexp(t, `^(com86$|golang.org/x/)`, module)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"com86/conform/internal/graph"
 	"com86/emu"
+	"com86/internal/result"
 )
 
 // batch is jobs that run side by side.
@@ -90,7 +91,7 @@ func (s *searcher) merge(b *batch) error {
 
 // admit notes a fault, unless it only shows that other tools are needed.
 func (s *searcher) admit(f *fault) (tools, error) {
-	if s.comparing() && f.kind == Sanitizer {
+	if s.comparing() && f.kind == result.Sanitizer {
 		return tools{patience: s.tools.patience}, nil
 	}
 	if s.settled() || f.isAmong(s.faults) || f.isAmong(s.gaps) || f.isAmong(s.echoes) {

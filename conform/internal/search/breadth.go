@@ -1,10 +1,12 @@
 package search
 
 import (
+	"errors"
 	"fmt"
 
 	"com86/conform/internal/graph"
 	"com86/emu"
+	"com86/internal/display"
 )
 
 // maxStates bounds the memory of the graph.
@@ -65,7 +67,7 @@ func (b *breadth) sweep(j *job, node int) error {
 		return err
 	}
 	if !begun {
-		return fmt.Errorf("%s does not repeat what it did on the same input, which is a fault of com86", b.Subjects[0].Label)
+		return errors.New("the program does not repeat what it did on the same input, which is a fault of com86")
 	}
 	w := sweep{job: j, clicks: b.alphabet.clicks, reached: func(t *trail, k key) {
 		b.graph.Offer(k, graph.EdgeOf(node, len(j.trials)), func() *trail { return t })
@@ -94,16 +96,16 @@ func (b *breadth) giveUp(cut bool) error {
 	b.deepest = last
 	limit := b.shortage(b.needed().atLeast(b.dearest))
 	if b.states > maxStates {
-		limit = "the limit of " + grouped(maxStates)
+		limit = "the limit of " + display.Number(maxStates)
 	}
-	b.unclosed = fmt.Sprintf("%s states were found, and they do not close within %s", grouped(b.states), limit)
+	b.unclosed = fmt.Sprintf("%s states were found, and they do not close within %s", display.Number(b.states), limit)
 	if b.states == 0 {
 		b.unclosed = "starting the program has spent " + limit
 	}
 	if !cut {
 		// The opening is no input, and the states before the next to be expanded have had theirs.
 		if sure := b.graph.Nodes[b.graph.Expanded].Data.depth - 1; sure > 0 {
-			b.unclosed += fmt.Sprintf("; all sequences of up to %s were tried", counted(sure, "input"))
+			b.unclosed += fmt.Sprintf("; all sequences of up to %s were tried", display.Count(sure, "input"))
 		}
 	}
 	drift, err := b.drift()
@@ -126,12 +128,5 @@ func (b *breadth) drift() (string, error) {
 		}
 		states = append(states, newest.machine.Snapshot())
 	}
-	return Drift(newest.machine, newest.Options.Symbols, states), nil
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return grouped(n) + " " + noun + "s"
+	return Drift(newest.machine, newest.Program.Symbols, states), nil
 }

@@ -1,6 +1,10 @@
 package search
 
-import "fmt"
+import (
+	"fmt"
+
+	"com86/internal/display"
+)
 
 // work is what a search spends. It counts no time, which differs from run to run.
 type work struct {
@@ -51,7 +55,7 @@ func (s *searcher) nextBatchSize(last *batch) int {
 // shortage says which part of the budget is too small for something that costs so much.
 func (s *searcher) shortage(cost work) string {
 	if cost.steps > s.left().steps && cost.inputs <= s.left().inputs {
-		return fmt.Sprintf("the budget of %s million instructions", grouped(int(s.allowed.steps/1e6)))
+		return fmt.Sprintf("the budget of %s million instructions", display.Number(int(s.allowed.steps/1e6)))
 	}
-	return fmt.Sprintf("the budget of %s inputs", grouped(s.allowed.inputs))
+	return fmt.Sprintf("the budget of %s inputs", display.Number(s.allowed.inputs))
 }

@@ -4,28 +4,27 @@ import (
 	"slices"
 
 	"com86/emu"
+	"com86/internal/result"
 	"com86/scenario"
 )
 
 // diagnose keeps to what is certain, unless the program is stopped: what a
 // sound program might also do says nothing about a difference.
 func (s *searcher) diagnose(events []scenario.Event, t tools) (emu.Diagnoses, error) {
-	subject := s.Subjects[len(s.Subjects)-1]
-	subject.Options.Diagnosable = true
-	patient, err := newSide(s.ctx, &subject, t.sanitize)
+	again, err := newSide(s.ctx, s.newest(), t.sanitize, true)
 	if err != nil {
 		return nil, err
 	}
-	defer patient.machine.Recycle()
+	defer again.machine.Recycle()
 	for _, event := range events {
-		if err := patient.send(event, t.patience); err != nil {
+		if err := again.send(event, t.patience); err != nil {
 			return nil, err
 		}
-		if patient.stop != nil {
-			return patient.machine.Diagnose(patient.stop), nil
+		if again.stop != nil {
+			return again.machine.Diagnose(again.stop), nil
 		}
 	}
-	return slices.DeleteFunc(patient.machine.Diagnose(nil), func(d emu.Diagnosis) bool { return !d.Certain }), nil
+	return slices.DeleteFunc(again.machine.Diagnose(nil), func(d emu.Diagnosis) bool { return !d.Certain }), nil
 }
 
 // hasKnownCause reports whether a fault comes of the same mistake as one that is
@@ -66,5 +65,5 @@ func (s *searcher) causeOf(f *fault) (string, error) {
 // derails reports whether a finding of the sanitizer leaves nothing worth watching behind it.
 func (f *fault) derails() bool {
 	fatal := []emu.Mistake{emu.StackOverflow, emu.ExecutedData, emu.ExecutedNothing, emu.BadReturn, emu.RanOffEnd}
-	return f.kind == Sanitizer && (f.cause != "" || slices.Contains(fatal, f.stop.Mistake))
+	return f.kind == result.Sanitizer && (f.cause != "" || slices.Contains(fatal, f.stop.Mistake))
 }

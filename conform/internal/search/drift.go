@@ -43,17 +43,17 @@ func Drift(machine *emu.Machine, symbols *disasm.Map, states []*emu.Snapshot) st
 }
 
 func registerVariations(machine *emu.Machine, states []*emu.Snapshot) []variation {
-	variations := make([]variation, len(registerNames))
-	for i, name := range registerNames {
-		variations[i] = variation{"the register " + name, map[string]bool{}}
-		if name == "SP" {
+	variations := make([]variation, len(dataRegisters))
+	for i, register := range dataRegisters {
+		variations[i] = variation{"the register " + register.Name, map[string]bool{}}
+		if register.Name == "SP" {
 			variations[i].name = "the depth of the stack, SP"
 		}
 	}
 	for _, state := range states {
 		machine.Restore(state)
-		for i, value := range scratchRegisters(registersOf(machine)) {
-			variations[i].values[fmt.Sprint(value)] = true
+		for i, register := range dataRegisters {
+			variations[i].values[fmt.Sprint(register.In(registersOf(machine)))] = true
 		}
 	}
 	return variations

@@ -5,25 +5,18 @@ import (
 	"slices"
 
 	"com86/emu"
+	"com86/internal/display"
+	"com86/internal/result"
+	"com86/internal/script"
 	"com86/scenario"
 )
 
-// Kind is what sort of thing has been found.
-type Kind string
-
-// The kinds of [Finding].
-const (
-	Crash      Kind = "crash"
-	Hang       Kind = "hang"
-	Sanitizer  Kind = "sanitizer"
-	Difference Kind = "difference"
-	// gap is no finding, but a place past which nothing can be known.
-	gap Kind = "gap"
-)
+// gap is no finding, but a place past which nothing can be known.
+const gap result.Kind = "gap"
 
 // fault is a step that has gone wrong.
 type fault struct {
-	kind   Kind
+	kind   result.Kind
 	reason string
 	// place tells it from others of its kind.
 	place string
@@ -32,7 +25,7 @@ type fault struct {
 	// suspect is set while a hang may yet turn out to be a long computation.
 	suspect bool
 	// checks are lines of script that should show it, the plainest first.
-	checks []check
+	checks []script.Check
 
 	trail *trail
 	tools tools
@@ -44,7 +37,7 @@ type fault struct {
 const byBreak = "Ctrl+C"
 
 // settles reports whether a fault is the end of a comparison.
-func (f *fault) settles() bool { return f.kind == Difference && f.place != byBreak }
+func (f *fault) settles() bool { return f.kind == result.Difference && f.place != byBreak }
 
 // repeats reports whether a fault is one that is known.
 func (f *fault) repeats(known *fault) bool {
@@ -68,8 +61,8 @@ func (r *rig) stopped() *fault {
 	f.suspect = slices.ContainsFunc(r.sides, (*side).outOfSteps)
 	switch {
 	case first == last:
-		f.checks = []check{{line: "expect waiting"}}
-	case f.kind == Sanitizer:
+		f.checks = []script.Check{script.Expect("waiting")}
+	case f.kind == result.Sanitizer:
 	case first.stop != nil && last.stop != nil:
 		f.kind = gap
 		f.reason = "after some input both programs stop: " + f.reason
@@ -78,25 +71,25 @@ func (r *rig) stopped() *fault {
 		if culprit == first {
 			survivor = last
 		}
-		f.reason = fmt.Sprintf("%s %s, where %s %s: %s", culprit.Label, verbs[f.kind], survivor.Label, survivor.status(), f.reason)
-		f.kind = Difference
-		f.checks = []check{survivor.stateCheck()}
+		f.reason = fmt.Sprintf("%s %s, where %s %s: %s", culprit.label, verbs[f.kind], survivor.label, survivor.status(), f.reason)
+		f.kind = result.Difference
+		f.checks = []script.Check{script.ExpectState(survivor.machine.Observe())}
 	}
 	return f
 }
 
-var verbs = map[Kind]string{Crash: "crashes", Hang: "hangs", gap: "cannot be run on"}
+var verbs = map[result.Kind]string{result.Crash: "crashes", result.Hang: "hangs", gap: "uses something that com86 does not support"}
 
-func kindOf(stop *emu.Stop) Kind {
+func kindOf(stop *emu.Stop) result.Kind {
 	switch stop.Cause {
 	case emu.Finding:
-		return Sanitizer
+		return result.Sanitizer
 	case emu.BudgetSpent:
-		return Hang
+		return result.Hang
 	case emu.Unsupported:
 		return gap
 	}
-	return Crash
+	return result.Crash
 }
 
 func stopText(stop *emu.Stop) string {
@@ -104,7 +97,7 @@ func stopText(stop *emu.Stop) string {
 		return stop.Error()
 	}
 	told := *stop
-	told.Reason = fmt.Sprintf("no rest and no end in %s steps", grouped(longestPatience))
+	told.Reason = fmt.Sprintf("ran %s steps without exiting or waiting for input", display.Number(longestPatience))
 	return told.Error()
 }
 
@@ -115,17 +108,6 @@ func (s *side) status() string {
 		return fmt.Sprint("exits with code ", s.machine.Observe().ExitCode)
 	}
 	return "is " + s.machine.State().String()
-}
-
-// stateCheck holds of a program that is doing what this one is.
-func (s *side) stateCheck() check {
-	switch s.machine.State() {
-	case scenario.Exited:
-		return check{line: fmt.Sprint("expect exit ", s.machine.Observe().ExitCode)}
-	case scenario.Waiting:
-		return check{line: "expect waiting"}
-	}
-	return check{line: "expect running"}
 }
 
 // neverAsks is the fault of a program that goes from one delay to the next.
@@ -150,18 +132,18 @@ func (r *rig) stuck(deed string, isStuck func(*side) bool) *fault {
 	if !isStuck(culprit) {
 		culprit, other = other, culprit
 	}
-	f := &fault{place: culprit.position(), checks: []check{other.stateCheck()}}
+	f := &fault{place: culprit.position(), checks: []script.Check{script.ExpectState(other.machine.Observe())}}
 	switch {
 	case culprit == other:
-		f.kind = Hang
+		f.kind = result.Hang
 		f.reason = fmt.Sprintf("the program %s, at %s", deed, f.place)
-		f.checks = []check{{line: "expect waiting"}, {line: "expect exit 0"}}
+		f.checks = []script.Check{script.Expect("waiting"), script.Expect("exit 0")}
 	case isStuck(other):
 		f.kind = gap
 		f.reason = "after some input each program " + deed
 	default:
-		f.kind = Difference
-		f.reason = fmt.Sprintf("%s %s, at %s, where %s %s", culprit.Label, deed, f.place, other.Label, other.status())
+		f.kind = result.Difference
+		f.reason = fmt.Sprintf("%s %s, at %s, where %s %s", culprit.label, deed, f.place, other.label, other.status())
 	}
 	return f
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"com86/internal/script"
 	"com86/scenario"
 )
 
@@ -22,10 +23,10 @@ func compareFiles(older, newer *side) *fault {
 		switch {
 		case want == nil && got == nil:
 		case want == nil:
-			reason := fmt.Sprintf("%s leaves %s on the drive, and %s does not", newer.Label, path, older.Label)
-			return differs(reason, check{line: "expect file " + scenario.Quote(path) + " missing"})
+			reason := fmt.Sprintf("%s leaves %s on the drive, and %s does not", newer.label, path, older.label)
+			return differs(reason, script.Expect("file %s missing", scenario.Quote(path)))
 		case got == nil || got.Folder != want.Folder:
-			reason := fmt.Sprintf("%s leaves %s on the drive, and %s does not", older.Label, path, newer.Label)
+			reason := fmt.Sprintf("%s leaves %s on the drive, and %s does not", older.label, path, newer.label)
 			return differs(reason, fileCheck(*want))
 		case !bytes.Equal(want.Data, got.Data):
 			at := commonPrefix(want.Data, got.Data)
@@ -56,17 +57,17 @@ func (s *side) fileAt(path string, touched map[string]*scenario.File) *scenario.
 	if data, err := s.machine.ReadFile(path); err == nil {
 		return &scenario.File{Path: path, Data: data}
 	}
-	if i := slices.IndexFunc(s.Options.Drive, func(f scenario.File) bool { return f.Path == path }); i >= 0 {
-		return &s.Options.Drive[i] // a folder
+	if i := slices.IndexFunc(s.Drive, func(f scenario.File) bool { return f.Path == path }); i >= 0 {
+		return &s.Drive[i] // a folder
 	}
 	return nil
 }
 
-func fileCheck(file scenario.File) check {
+func fileCheck(file scenario.File) script.Check {
 	if file.Folder {
-		return check{line: "expect running"} // no check looks at a folder
+		return script.Expect("running") // no check looks at a folder
 	}
-	return check{"expect file " + scenario.Quote(file.Path), &golden{".dat", file.Data}}
+	return script.Expect("file %s", scenario.Quote(file.Path)).WithGolden(".dat", file.Data)
 }
 
 func excerpt(data []byte) string {

@@ -5,32 +5,22 @@ import (
 	"fmt"
 
 	"com86/emu"
+	"com86/internal/result"
+	"com86/internal/run"
+	"com86/internal/script"
 	"com86/scenario"
 )
 
-// Finding is a fault with the simplest input that was found for it.
-type Finding struct {
-	Kind   Kind
-	Reason string
-	Events []scenario.Event
-	Script Script
-	// Frames are the screens of the subjects.
-	Frames []scenario.Frame
-	Stop   *emu.Stop
-	// Diagnoses name the mistakes of the newest subject.
-	Diagnoses emu.Diagnoses
-}
-
-func (s *searcher) findings() ([]Finding, error) {
-	var findings []Finding
+func (s *searcher) findings() ([]*result.Finding, error) {
+	var findings []*result.Finding
 	faults := s.faults
 	if s.comparing() && len(faults) > 0 {
 		faults = faults[len(faults)-1:] // any before it is by Ctrl+C
 	}
 	for _, f := range faults {
-		name := s.Name
+		name := s.ScriptName
 		if !s.comparing() {
-			name = fmt.Sprintf("%s-%s-%d", s.Name, f.kind, len(findings)+1)
+			name = fmt.Sprintf("%s-%s-%d", s.ScriptName, f.kind, len(findings)+1)
 		}
 		finding, err := s.describe(name, f)
 		if err != nil {
@@ -41,7 +31,7 @@ func (s *searcher) findings() ([]Finding, error) {
 			return nil, err
 		}
 		if !told {
-			findings = append(findings, finding)
+			findings = append(findings, &finding)
 		}
 	}
 	return findings, nil
@@ -64,18 +54,18 @@ func (s *searcher) followsFromSanitizerFinding(f *fault, events []scenario.Event
 }
 
 // describe shrinks a fault, and plays it once more from the start for the details.
-func (s *searcher) describe(name string, f *fault) (Finding, error) {
-	r, err := s.newRig(tools{sanitize: f.kind == Sanitizer, patience: f.tools.patience})
+func (s *searcher) describe(name string, f *fault) (result.Finding, error) {
+	r, err := s.newRig(tools{sanitize: f.kind == result.Sanitizer, patience: f.tools.patience})
 	if err != nil {
-		return Finding{}, err
+		return result.Finding{}, err
 	}
 	defer r.recycle()
 	shrunk, err := s.shrink(r, f)
 	if err != nil {
-		return Finding{}, err
+		return result.Finding{}, err
 	}
 	r.recording = true
-	var finding Finding
+	var finding result.Finding
 	// What is left of a hang may be a mere long computation. Its script then shows that.
 	for _, steps := range [][]step{shrunk, f.trail.since(s.root)} {
 		var shows bool
@@ -90,28 +80,29 @@ func (s *searcher) describe(name string, f *fault) (Finding, error) {
 	return finding, err
 }
 
-func (s *searcher) replay(name string, r *rig, steps []step, known *fault) (finding Finding, shows bool, err error) {
+func (s *searcher) replay(name string, r *rig, steps []step, known *fault) (finding result.Finding, shows bool, err error) {
 	_, f, err := r.play(r.loaded, steps)
 	if err != nil {
 		return finding, false, err
 	}
 	f = cmp.Or(f, known)
-	finding = Finding{Kind: f.kind, Reason: f.reason, Stop: f.stop, Events: r.record}
-	for _, side := range r.sides {
-		finding.Frames = append(finding.Frames, side.machine.Observe().Frame)
+	finding = result.Finding{Kind: f.kind, Reason: f.reason, Stop: f.stop, Events: r.record}
+	finding.Got = new(r.sides[len(r.sides)-1].machine.Observe().Frame)
+	if s.comparing() {
+		finding.Want = new(r.sides[0].machine.Observe().Frame)
 	}
-	if f.kind == Sanitizer {
+	if f.kind == result.Sanitizer {
 		f.checks, err = s.checksWithoutSanitizer(steps, f)
 		if err != nil {
 			return finding, false, err
 		}
 	}
-	finding.Script, shows, err = s.failingScript(name, finding.Events, f)
+	shows, err = s.addScript(&finding, name, f.checks)
 	return finding, shows, err
 }
 
 // checksWithoutSanitizer expects what the program goes on to do, so that the script passes once it is mended.
-func (s *searcher) checksWithoutSanitizer(steps []step, f *fault) ([]check, error) {
+func (s *searcher) checksWithoutSanitizer(steps []step, f *fault) ([]script.Check, error) {
 	r, err := s.newPlainRig()
 	if err != nil {
 		return nil, err
@@ -121,55 +112,59 @@ func (s *searcher) checksWithoutSanitizer(steps []step, f *fault) ([]check, erro
 	if later != nil {
 		return f.checks, err
 	}
-	return []check{r.sides[0].stateCheck()}, err
+	return []script.Check{script.ExpectState(r.sides[0].machine.Observe())}, err
 }
 
-// failingScript ends a script with the first of a fault's checks that shows it:
+func (s *searcher) newWriter(name string, sanitize bool) *script.Writer {
+	settings := s.newest().Settings()
+	settings.Setup.Sanitize, settings.Setup.Lenient = sanitize, true
+	return script.NewWriter(name, settings)
+}
+
+// addScript ends a finding's script with the first of some checks that shows it:
 // that fails on the newest subject, and passes on any other. It reports whether one does.
-func (s *searcher) failingScript(name string, events []scenario.Event, f *fault) (Script, bool, error) {
-	sanitize := f.kind == Sanitizer
-	with := func(c check, remark string) Script {
-		w := s.newScriptWriter(name, sanitize)
-		w.events(events)
-		w.check(c)
-		w.remark(remark)
-		return w.script
+func (s *searcher) addScript(f *result.Finding, name string, checks []script.Check) (bool, error) {
+	write := func(c script.Check) {
+		w := s.newWriter(name, f.Kind == result.Sanitizer)
+		w.Events(f.Events...)
+		w.Add(c)
+		f.Script = w.Script()
+		f.Line = len(f.Script.Lines)
 	}
-	for _, c := range f.checks {
-		script := with(c, "")
-		if c.golden != nil {
-			return script, true, nil // it holds the very bytes that differ
+	for _, c := range checks {
+		if write(c); c.Extension != "" {
+			return true, nil // its golden file holds the very bytes that differ
 		}
-		passes, err := s.passes(script, sanitize)
+		passes, err := s.passes(f.Script)
 		switch {
 		case err != nil:
-			return Script{}, false, err
+			return false, err
 		case !passes[len(passes)-1] && (len(passes) == 1 || passes[0]):
-			return script, true, nil
+			return true, nil
 		case len(passes) == 2 && !passes[0] && passes[1]:
-			return with(c, "It is the old program that goes wrong: this fails on it, and passes on the new one."), true, nil
+			f.Script.Lines = append(f.Script.Lines, "# It is the old program that goes wrong: this fails on it, and passes on the new one.")
+			return true, nil
 		}
 	}
-	return with(f.checks[0], "These inputs lead to it, but no check of a script tells it for certain."), false, nil
+	write(checks[0])
+	f.Script.Lines = append(f.Script.Lines, "# These inputs lead to it, but no check of a script tells it for certain.")
+	return false, nil
 }
 
 // passes plays a script on each subject, as `com86 test` would.
-func (s *searcher) passes(script Script, sanitize bool) ([]bool, error) {
-	passes := make([]bool, len(s.Subjects))
-	parsed, err := scenario.Parse("found.scn", []byte(script.Text()))
+func (s *searcher) passes(written result.Script) ([]bool, error) {
+	passes := make([]bool, len(s.subjects))
+	parsed, err := script.Open(written)
 	if err != nil {
 		return passes, nil //nolint:nilerr // such as a check for text that a script cannot hold; another may serve
 	}
-	for i, subject := range s.Subjects {
-		options := subject.Options
-		options.Sanitize = sanitize
-		options.MaxSteps = longestPatience
-		machine, err := emu.New(s.ctx, subject.Image, options)
+	for i, subject := range s.subjects {
+		subject.Setup.Sanitize = parsed.Setup.Sanitize
+		played, err := subject.Play(s.ctx, parsed, run.PlayOptions{Machine: emu.Options{MaxSteps: longestPatience}})
 		if err != nil {
 			return nil, err
 		}
-		passes[i] = parsed.PlayContext(s.ctx, machine, scenario.PlayOptions{}) == nil
-		machine.Recycle()
+		passes[i] = played.Status == result.Passed
 	}
-	return passes, s.ctx.Err()
+	return passes, nil
 }

@@ -23,7 +23,7 @@ func (s *searcher) confirm(f *fault) (patience uint64, err error) {
 			continue
 		}
 		// A machine of its own covers only what runs from here on, and is fast without the sanitizer.
-		runner, err := newSide(s.ctx, suspect.Subject, false)
+		runner, err := newSide(s.ctx, suspect.Spec, false, false)
 		if err != nil {
 			return 0, err
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"com86/conform/internal/graph"
+	"com86/internal/result"
 	"com86/scenario"
 )
 
@@ -68,7 +69,7 @@ func (j *job) try(from *trail, s step) (*trail, error) {
 	j.record(t)
 	f, err := j.rig.take(s)
 	j.ended = j.ended || j.rig.finished()
-	if f != nil && f.kind == Difference && j.differsByBreak(t) {
+	if f != nil && f.kind == result.Difference && j.differsByBreak(t) {
 		f.place = byBreak
 	}
 	if f != nil && !f.isAmong(j.faults) {
@@ -101,7 +102,7 @@ func (j *job) random() *rand.Rand {
 // Ctrl+C or Ctrl+Break. MS-DOS ends nearly every program on them, so that is
 // reported only if there is nothing else.
 func (s *searcher) differsByBreak(t *trail) bool {
-	if s.Subjects[0].Options.IBM == s.Subjects[1].Options.IBM {
+	if s.subjects[0].Setup.IBM == s.subjects[1].Setup.IBM {
 		return false
 	}
 	return slices.ContainsFunc(t.since(s.root), func(s step) bool { return slices.ContainsFunc(s.events, isBreak) })

@@ -63,9 +63,11 @@ func (known features) add(f feature) int {
 func (r *rig) features(since *saved, visit func(feature)) {
 	const mostBytes = 512
 	for i, s := range r.sides {
-		for n, register := range scratchRegisters(registersOf(s.machine)) {
-			visit(feature{placeOf(i, memorySize+uint32(2*n)), byte(register)})
-			visit(feature{placeOf(i, memorySize+uint32(2*n+1)), byte(register >> 8)})
+		registers := registersOf(s.machine)
+		for n, register := range dataRegisters {
+			value := register.In(registers)
+			visit(feature{placeOf(i, memorySize+uint32(2*n)), byte(value)})
+			visit(feature{placeOf(i, memorySize+uint32(2*n+1)), byte(value >> 8)})
 		}
 		count := 0
 		for address, value := range s.machine.Changes(since.sides[i].snapshot, s.machine.Address(0).Linear(), videoMemory) {
@@ -78,8 +80,5 @@ func (r *rig) features(since *saved, visit func(feature)) {
 	}
 }
 
-var registerNames = [...]string{"AX", "BX", "CX", "DX", "SI", "DI", "BP", "SP", "DS", "ES"}
-
-func scratchRegisters(r scenario.Registers) [len(registerNames)]uint16 {
-	return [...]uint16{r.AX, r.BX, r.CX, r.DX, r.SI, r.DI, r.BP, r.SP, r.DS, r.ES}
-}
+// dataRegisters are those from AX to ES: all but SS, CS, IP and the flags.
+var dataRegisters = scenario.WordRegisters[:10]

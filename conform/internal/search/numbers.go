@@ -1,5 +1,10 @@
 package search
 
+import (
+	"com86/internal/script"
+	"com86/scenario"
+)
+
 // numberReader picks the whole numbers out of text that comes in pieces. Its
 // value is what it has just read, which is all that it needs to remember.
 type numberReader uint8
@@ -15,8 +20,11 @@ const (
 // read returns the numbers in a form in which the pieces can be compared one by
 // one: a space starts each, and leading zeros are left out. A hyphen that follows
 // a letter or a digit is no minus.
-func (n *numberReader) read(text []byte) (numbers []byte) {
-	for _, char := range text {
+func (n *numberReader) read(printed []scenario.Char) (numbers []byte) {
+	if len(printed) > 0 && printed[0].Code == '\r' { // which leaves no trace in the text
+		*n = afterOther
+	}
+	for _, char := range []byte(script.OutputText(printed)) {
 		inNumber := *n == afterLeadingZero || *n == afterDigit
 		switch {
 		case char >= '0' && char <= '9':

@@ -18,7 +18,7 @@ type tools struct {
 type rig struct {
 	tools
 	sides  []*side
-	judge  Judge
+	judge  string
 	typing bool // a template
 	loaded *saved
 	inputs int
@@ -29,12 +29,15 @@ type rig struct {
 
 func (s *searcher) newRig(t tools) (*rig, error) {
 	r := &rig{tools: t, judge: s.Judge, typing: s.Template != nil}
-	for i := range s.Subjects {
-		added, err := newSide(s.ctx, &s.Subjects[i], t.sanitize)
+	for i := range s.subjects {
+		added, err := newSide(s.ctx, s.subjects[i], t.sanitize, false)
 		if err != nil {
 			return nil, err
 		}
 		r.sides = append(r.sides, added)
+	}
+	if s.comparing() {
+		r.sides[0].label, r.sides[1].label = "the old program", "the new program"
 	}
 	r.loaded = r.save()
 	return r, nil
@@ -164,7 +167,7 @@ func (r *rig) deliver(event scenario.Event) (*fault, error) {
 		if err := r.send(event); err != nil {
 			return nil, err
 		}
-		if f := r.stopped(); f != nil || !runsProgram(event) {
+		if f := r.stopped(); f != nil || !event.RunsProgram() {
 			return f, nil
 		}
 		if !r.judgesAtEnd() {
@@ -178,14 +181,6 @@ func (r *rig) deliver(event scenario.Event) (*fault, error) {
 		event = scenario.Resume()
 	}
 	return r.neverAsks(), nil
-}
-
-func runsProgram(event scenario.Event) bool {
-	switch event.Kind {
-	case scenario.QueueEvent, scenario.QueueClickEvent, scenario.ClockEvent, scenario.ParkEvent:
-		return false
-	}
-	return true
 }
 
 func (r *rig) send(event scenario.Event) error {

@@ -9,74 +9,81 @@
 package search
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"runtime"
 	"slices"
-
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
+	"strings"
 
 	"com86/conform/internal/template"
 	"com86/emu"
+	"com86/internal/coverage"
+	"com86/internal/hostfs"
+	"com86/internal/result"
+	"com86/internal/run"
 	"com86/scenario"
 )
 
-// Subject is a program on its machine.
-type Subject struct {
-	// Label is how a reason refers to it.
-	Label   string
-	Image   []byte
-	Options emu.Options
-	// Header is the lines with which a script for it starts.
-	Header []string
-}
+// The judges, which say how much of two programs' behaviour is compared.
+const JudgeAll, JudgeOutput, JudgeNumbers = "all", "output", "numbers"
 
-// Judge says how much of two programs' behaviour is compared.
-type Judge uint8
+// DefaultMaxInputs is the budget of a search that names none.
+const DefaultMaxInputs = 2_000_000
 
-// The judges, from the strictest.
-const (
-	JudgeAll Judge = iota
-	JudgeOutput
-	JudgeNumbers
-)
-
-// Config describes a search.
-type Config struct {
-	// Subjects are one program, or an old one and a new one.
-	Subjects []Subject
-	// Name starts the names of the scripts.
-	Name  string
-	Judge Judge
-	// Keys is nil for every key.
-	Keys     []scenario.Key
+// Options adjust a search. The zero value is fine.
+type Options struct {
+	// Keys are the keys to press. With none it is every key.
+	Keys []scenario.Key
+	// NoClicks leaves out the clicks that a program gets if it uses the mouse.
 	NoClicks bool
-	// Template, if set, is typed in place of all other input.
-	Template  *template.Template
+	// Input, if set, is typed in place of all other input. It is a template with
+	// holes, such as `{0..255}\n{yes|no}\n{text 20}\n`.
+	Input string
+	// Judge defaults to [JudgeAll].
+	Judge string
+	// MaxInputs defaults to [DefaultMaxInputs].
 	MaxInputs int
-	Workers   int
-	// Suite asks for [Result.Suite].
-	Suite    bool
+	// Suite asks for a regression suite of a single program.
+	Suite bool
+	// ScriptName starts the name of each script. The default comes from the program's name.
+	ScriptName string
+	// Workers defaults to one for each core. It does not affect the result.
+	Workers int
+	// Progress, if set, is called from time to time by the caller's goroutine.
 	Progress func(states, inputs int)
 }
 
-// Result is what a search has found.
-type Result struct {
-	States, Inputs int
-	// Tried says which inputs were given.
-	Tried []string
-	// Unclosed says why some sequence of those inputs may not have been tried.
-	Unclosed []string
-	Findings []Finding
-	// Hits is the coverage of each subject.
-	Hits [][]emu.Hit
-	// Suite is passing scripts that together reach all that was covered.
-	Suite []Script
+// Validate returns the error that a search would have for the options.
+func (o *Options) Validate() error {
+	_, err := o.template()
+	return err
+}
+
+func (o *Options) template() (*template.Template, error) {
+	switch {
+	case !slices.Contains([]string{"", JudgeAll, JudgeOutput, JudgeNumbers}, o.Judge):
+		return nil, fmt.Errorf("unknown judge %q: choose all, output or numbers", o.Judge)
+	case o.MaxInputs < 0:
+		return nil, errors.New("the budget of inputs is negative")
+	case o.Input == "":
+		return nil, nil
+	case len(o.Keys) > 0:
+		return nil, errors.New("a template is all the input there is, so it cannot go with a list of keys")
+	}
+	parsed, err := template.Parse(o.Input)
+	if err != nil {
+		return nil, fmt.Errorf("bad template: %w", err)
+	}
+	return parsed, nil
 }
 
 // searcher is the state of a search. Workers only read it; it changes between batches.
 type searcher struct {
-	Config
+	Options
+	subjects []run.Spec         // one program, or an old one and a new one
+	Template *template.Template // nil without an Input
 	ctx      context.Context
 	alphabet alphabet
 	tools    tools
@@ -101,13 +108,24 @@ type searcher struct {
 	unclosed string
 }
 
-// Run searches. The error is for a program that cannot be loaded, or a context that has ended.
-func Run(ctx context.Context, config Config) (*Result, error) {
-	s := &searcher{
-		Config: config, ctx: ctx, alphabet: newAlphabet(config.Keys, config.NoClicks),
-		allowed: allowance(config.MaxInputs), root: &trail{}, hits: make([][]emu.Hit, len(config.Subjects)),
+// Run searches one program, or compares an old one with a new one. The error is for bad
+// options, a program that cannot be loaded, or a context that has ended.
+func Run(ctx context.Context, options Options, subjects ...run.Spec) (*result.Search, error) {
+	typed, err := options.template()
+	if err != nil {
+		return nil, err
 	}
-	s.Workers = min(s.Workers, mostJobs)
+	s := &searcher{
+		Options: options, subjects: subjects, Template: typed, ctx: ctx, alphabet: newAlphabet(options.Keys, options.NoClicks),
+		allowed: allowance(cmp.Or(options.MaxInputs, DefaultMaxInputs)), root: &trail{}, hits: make([][]emu.Hit, len(subjects)),
+	}
+	s.Judge = cmp.Or(s.Judge, JudgeAll)
+	s.Workers = min(cmp.Or(max(s.Workers, 0), runtime.GOMAXPROCS(0)), mostJobs)
+	s.ScriptName = cmp.Or(s.ScriptName, strings.ToLower(hostfs.Stem(cmp.Or(s.newest().Program.Name, "program"))))
+	for i := range subjects {
+		// Only the strict sanitizer sees every read of what it erases from the stack.
+		subjects[i].Setup.Lenient = !s.comparing()
+	}
 	defer s.recycle()
 	// Two programs run under the sanitizer only so that popped stack, which it
 	// erases, does not keep their states apart.
@@ -125,7 +143,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 	return s.result()
 }
 
-// lookBehindSanitizer is a second pass. Whether the states close is told of the first, unless that did.
+// lookBehindSanitizer is a second pass, without it. If the first pass was incomplete, its count of states and its reason are reported.
 func (s *searcher) lookBehindSanitizer() error {
 	if err := s.retool(tools{patience: s.tools.patience}); err != nil {
 		return err
@@ -148,7 +166,9 @@ func (s *searcher) pass() error {
 	return s.searchGuided()
 }
 
-func (s *searcher) comparing() bool { return len(s.Subjects) == 2 }
+func (s *searcher) newest() run.Spec { return s.subjects[len(s.subjects)-1] }
+
+func (s *searcher) comparing() bool { return len(s.subjects) == 2 }
 
 // settled reports whether there is no more to look for.
 func (s *searcher) settled() bool {
@@ -159,7 +179,7 @@ func (s *searcher) settled() bool {
 // heldBySanitizer reports whether the sanitizer has stopped runs that could have
 // gone on in good order, and then to a crash.
 func (s *searcher) heldBySanitizer() bool {
-	held := slices.ContainsFunc(s.faults, func(f *fault) bool { return f.kind == Sanitizer })
+	held := slices.ContainsFunc(s.faults, func(f *fault) bool { return f.kind == result.Sanitizer })
 	return s.tools.sanitize && held && !slices.ContainsFunc(s.faults, (*fault).derails)
 }
 
@@ -189,25 +209,30 @@ func (s *searcher) recycle() {
 	s.rigs, s.bench = nil, nil
 }
 
-func (s *searcher) result() (*Result, error) {
-	result := &Result{States: s.states, Inputs: s.spent.inputs, Hits: s.hits, Tried: s.tried()}
+func (s *searcher) result() (*result.Search, error) {
+	program := s.newest().Program
+	found := &result.Search{
+		Verdict: result.Proved, States: s.states, Inputs: s.spent.inputs, Tried: s.tried(),
+		Coverage: coverage.Measure(program.Image, program.Symbols, s.hits[len(s.hits)-1]),
+	}
 	const mostGaps = 5
 	for _, f := range s.gaps[:min(len(s.gaps), mostGaps)] {
-		result.Unclosed = append(result.Unclosed, f.reason)
+		found.Unclosed = append(found.Unclosed, f.reason)
 	}
 	if len(s.gaps) > mostGaps {
-		result.Unclosed = append(result.Unclosed, fmt.Sprintf("the search also ends at %d other places", len(s.gaps)-mostGaps))
+		found.Unclosed = append(found.Unclosed, fmt.Sprintf("the search also ends at %d other places", len(s.gaps)-mostGaps))
 	}
 	if s.unclosed != "" {
-		result.Unclosed = append(result.Unclosed, s.unclosed)
+		found.Unclosed = append(found.Unclosed, s.unclosed)
 	}
 	var err error
-	result.Findings, err = s.findings()
-	if err == nil && s.Suite {
-		result.Suite, err = s.suite()
+	if found.Findings, err = s.findings(); len(found.Findings) > 0 {
+		found.Verdict = result.Found
+	} else if len(found.Unclosed) > 0 {
+		found.Verdict = result.Undecided
 	}
-	return result, err
+	if err == nil && s.Suite && !s.comparing() {
+		found.Suite, err = s.suite()
+	}
+	return found, err
 }
-
-// grouped writes a count with commas.
-var grouped = message.NewPrinter(language.English).Sprint

@@ -2,7 +2,6 @@ package search
 
 import (
 	"math/rand/v2"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,17 +13,6 @@ import (
 	"com86/scenario"
 )
 
-func TestNumbersInText(t *testing.T) {
-	for text, want := range map[string]string{
-		"7 x 40 = 280":      "7 40 280",
-		"007, 000 and -012": "7 0 -12",
-		"10-5 x-3 ---4 (-1": "10 5 3 4 -1",
-		"none":              "",
-	} {
-		assert.Equal(t, want, strings.Join(numbersIn([]byte(text)), " "), text)
-	}
-}
-
 func TestNumbersDoNotDependOnThePieces(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 1000 {
@@ -34,8 +22,8 @@ func TestNumbersDoNotDependOnThePieces(t *testing.T) {
 		}
 		cut := random.IntN(len(text))
 		var whole, inPieces numberReader
-		first := inPieces.read(text[:cut])
-		require.Equal(t, string(whole.read(text)), string(first)+string(inPieces.read(text[cut:])), "%s", text)
+		first := inPieces.read(printed(string(text[:cut])))
+		require.Equal(t, string(whole.read(printed(string(text)))), string(first)+string(inPieces.read(printed(string(text[cut:])))), "%s", text)
 	}
 }
 

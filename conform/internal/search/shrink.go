@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 
+	"com86/internal/result"
 	"com86/scenario"
 )
 
@@ -50,7 +51,7 @@ func (k *shrinker) adopt(steps []step) bool {
 
 // isTarget takes any difference for the one that was found, but for a hang that may be none.
 func (k *shrinker) isTarget(f *fault) bool {
-	if f.kind == Difference && k.target.kind == Difference && !f.suspect {
+	if f.kind == result.Difference && k.target.kind == result.Difference && !f.suspect {
 		return true
 	}
 	return f.repeats(k.target)
@@ -109,7 +110,7 @@ func (k *shrinker) simpler(events []scenario.Event) (options [][]scenario.Event)
 		if event.Kind == scenario.HoldEvent {
 			return [][]scenario.Event{{scenario.Press(event.Key)}}
 		}
-		if i > 0 && event.Kind != scenario.ResumeEvent && runsProgram(events[i-1]) {
+		if i > 0 && event.Kind != scenario.ResumeEvent && events[i-1].RunsProgram() {
 			options = append(options, events[i:], events[:i])
 		}
 		for _, others := range k.inPlaceOf(event) {

@@ -7,15 +7,17 @@ import (
 	"strings"
 
 	"com86/emu"
+	"com86/internal/run"
 	"com86/scenario"
 )
 
 // side is one program on one machine.
 type side struct {
-	*Subject
+	run.Spec
+	// label is how a reason refers to it.
+	label    string
 	machine  *emu.Machine
 	coverage emu.Coverage
-	printed  printed
 	judged
 	stop   *emu.Stop // if the latest event ended in one
 	delay  int       // the ticks that the latest event spent in pauses
@@ -24,35 +26,17 @@ type side struct {
 
 // judged is what the judge remembers of a side.
 type judged struct {
+	printed     int // how many characters of the output
 	numbers     numberReader
 	skew        string // see skewOf
 	judgedDrive emu.Fingerprint
 }
 
-// printed is the text since the sides were last judged.
-type printed []byte
-
-// Write keeps one piece more than a script can check, by which the excess shows.
-func (p *printed) Write(text []byte) (int, error) {
-	if len(*p) <= scenario.MaxOutput {
-		*p = append(*p, text...)
-	}
-	return len(text), nil
-}
-
-func newSide(ctx context.Context, subject *Subject, sanitize bool) (*side, error) {
-	s := &side{Subject: subject}
-	options := subject.Options
-	options.Sanitize = sanitize
-	options.Coverage = &s.coverage
-	options.Stdout = &s.printed
-	options.Stderr = &s.printed
-	var err error
-	s.machine, err = emu.New(ctx, subject.Image, options)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", subject.Label, err)
-	}
-	return s, nil
+func newSide(ctx context.Context, subject run.Spec, sanitize, diagnosable bool) (s *side, err error) {
+	subject.Setup.Sanitize = sanitize
+	s = &side{Spec: subject, label: "the program"}
+	s.machine, err = subject.Start(ctx, emu.Options{Coverage: &s.coverage, Diagnosable: diagnosable})
+	return s, err
 }
 
 func (s *side) exited() bool { return s.machine.State() == scenario.Exited }
@@ -63,7 +47,7 @@ func (s *side) isParked() bool { return s.machine.Parked() }
 func (s *side) position() string {
 	r := registersOf(s.machine)
 	at := fmt.Sprintf("%04X:%04X", r.CS, r.IP)
-	return strings.TrimSpace(at + " " + s.Options.Symbols.Label(s.mapOffset(r.CS, r.IP)))
+	return strings.TrimSpace(at + " " + s.Program.Symbols.Label(s.mapOffset(r.CS, r.IP)))
 }
 
 // mapOffset is an address as the program's map and its coverage count it.
@@ -104,17 +88,15 @@ func (s *side) send(event scenario.Event, patience uint64) error {
 // savedSide is a side at one moment.
 type savedSide struct {
 	snapshot *emu.Snapshot
-	printed  string
 	judged   judged
 }
 
 func (s *side) save() savedSide {
-	return savedSide{s.machine.Snapshot(), string(s.printed), s.judged}
+	return savedSide{s.machine.Snapshot(), s.judged}
 }
 
 func (s *side) restore(saved *savedSide) {
 	s.machine.Restore(saved.snapshot)
-	s.printed = append(s.printed[:0], saved.printed...)
 	s.judged = saved.judged
 	s.stop = nil
 }

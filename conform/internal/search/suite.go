@@ -3,8 +3,9 @@ package search
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"com86/internal/result"
+	"com86/internal/script"
 	"com86/scenario"
 )
 
@@ -15,20 +16,20 @@ type route struct {
 }
 
 // suite writes few scripts that together cover all that a passing run was seen to.
-func (s *searcher) suite() ([]Script, error) {
+func (s *searcher) suite() ([]result.Script, error) {
 	routes, err := s.routes()
 	if err != nil {
 		return nil, err
 	}
 	routes = without(routes, nil)
-	var scripts []Script
+	var scripts []result.Script
 	for len(routes) > 0 {
 		best := slices.MaxFunc(routes, func(a, b route) int { return len(a.covers) - len(b.covers) })
-		script, err := s.passingScript(fmt.Sprintf("%s-pass-%d", s.Name, len(scripts)+1), best.steps)
+		written, err := s.passingScript(fmt.Sprintf("%s-pass-%d", s.ScriptName, len(scripts)+1), best.steps)
 		if err != nil {
 			return nil, err
 		}
-		scripts = append(scripts, script)
+		scripts = append(scripts, written)
 		routes = without(routes, slices.Clone(best.covers))
 	}
 	return scripts, nil
@@ -133,46 +134,45 @@ func (s *side) covered() (items []int) {
 	return items
 }
 
-// passingScript checks, after each step, what has changed on the screen.
-func (s *searcher) passingScript(name string, steps []step) (Script, error) {
+// passingScript checks, after each step, what has changed on the screen. The last screen is checked whole.
+func (s *searcher) passingScript(name string, steps []step) (result.Script, error) {
 	r, err := s.newPlainRig()
 	if err != nil {
-		return Script{}, err
+		return result.Script{}, err
 	}
 	defer r.recycle()
 	r.recording = true
 	program := r.sides[0]
-	w := s.newScriptWriter(name, false)
+	w := s.newWriter(name, false)
 	shown := scenario.Blank()
 	for i, step := range steps {
 		r.record = nil
 		if _, err := r.take(step); err != nil {
-			return Script{}, err
+			return result.Script{}, err
 		}
-		w.events(r.record)
-		seen := program.machine.Observe()
-		checks, err := screenChecks(&shown, &seen.Frame, i == len(steps)-1)
-		if err != nil {
-			return Script{}, err
+		w.Events(r.record...)
+		now := &program.machine.Observe().Frame
+		switch {
+		case i < len(steps)-1:
+			w.Rows(&shown, now)
+		case now.Kind() == scenario.GraphicsFrame:
+			w.Add(script.Expect("image").WithGolden(".png", now.Picture().PNG()))
+		default:
+			w.Add(script.Expect("screen").WithGolden(".txt", []byte(now.Text())))
 		}
-		for _, c := range checks {
-			w.check(c)
-		}
-		shown = seen.Frame
+		shown = *now
 	}
-	for _, c := range program.resultChecks() {
-		w.check(c)
-	}
-	return w.script, nil
+	w.Add(program.resultChecks()...)
+	return w.Script(), nil
 }
 
 // resultChecks hold what a program has come to: its state, its text and its files.
-func (s *side) resultChecks() []check {
-	checks := []check{s.stateCheck()}
+func (s *side) resultChecks() []script.Check {
+	checks := []script.Check{script.ExpectState(s.machine.Observe())}
 	if s.machine.State() == scenario.Polling {
 		return checks // the others would let it run on
 	}
-	if printed, err := s.machine.Output(); err == nil && len(printed) > 0 {
+	if len(s.output()) > 0 {
 		checks = append(checks, s.outputCheck())
 	}
 	for _, file := range s.machine.ChangedFiles() {
@@ -181,24 +181,4 @@ func (s *side) resultChecks() []check {
 		}
 	}
 	return checks
-}
-
-// screenChecks names the rows that have changed. The last screen is checked whole.
-func screenChecks(before, now *scenario.Frame, last bool) ([]check, error) {
-	if last && now.Pixels != "" {
-		image, err := now.PNG()
-		return []check{{"expect image", &golden{".png", image}}}, err
-	}
-	if last {
-		return []check{{"expect screen", &golden{".txt", []byte(now.Text())}}}, nil
-	}
-	var checks []check
-	for row := range scenario.Rows {
-		text := now.Row(row)
-		if trimmed := strings.TrimSpace(text); text != before.Row(row) && trimmed != "" {
-			col := len(text) - len(strings.TrimLeft(text, " "))
-			checks = append(checks, check{line: fmt.Sprintf("expect at %d %d %s", col, row, scenario.Quote(trimmed))})
-		}
-	}
-	return checks, nil
 }

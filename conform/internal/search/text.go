@@ -6,15 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"com86/internal/script"
 	"com86/scenario"
 )
 
 // compareText compares printed text as `expect output` sees it: how a line ends,
 // and spaces at its end, do not count.
 func compareText(older, newer *side) *fault {
-	if older.skew == newer.skew && bytes.Equal(older.printed, newer.printed) {
-		return nil
-	}
 	wanted, found := older.output(), newer.output()
 	want, got := linesOf(wanted), linesOf(found)
 	if slices.Equal(want, got) {
@@ -26,17 +24,17 @@ func compareText(older, newer *side) *fault {
 	}
 	row := commonPrefix(want, got)
 	reason := fmt.Sprintf("line %d of the printed text: wanted %s, found %s", row+1, quoteLine(want, row), quoteLine(got, row))
-	var checks []check
+	var checks []script.Check
 	if row < len(want) {
-		checks = append(checks, check{line: "expect output line " + scenario.Quote(strings.TrimSpace(want[row]))})
+		checks = append(checks, script.Expect("output line %s", scenario.Quote(strings.TrimSpace(want[row]))))
 	}
 	if row < len(got) {
-		checks = append(checks, check{line: "expect output not line " + scenario.Quote(strings.TrimSpace(got[row]))})
+		checks = append(checks, script.Expect("output not line %s", scenario.Quote(strings.TrimSpace(got[row]))))
 	}
 	if row > 0 {
 		// Only a line's end, or an empty line, may be missing or extra.
-		checks = append(checks, check{line: "expect output " + scenario.Quote(want[row-1]+"\n")},
-			check{line: "expect output not " + scenario.Quote(got[row-1]+"\n")})
+		checks = append(checks, script.Expect("output %s", scenario.Quote(want[row-1]+"\n")),
+			script.Expect("output not %s", scenario.Quote(got[row-1]+"\n")))
 	}
 	return differs(reason, append(checks, older.outputCheck())...)
 }
@@ -52,17 +50,14 @@ func quoteLine(lines []string, row int) string {
 	return scenario.Quote(lines[row])
 }
 
-// output is all that the program has printed.
-func (s *side) output() []byte {
-	all, err := s.machine.Output()
-	if err != nil {
-		return s.printed // the rest is too long to have been kept, and has been judged
-	}
+// output is all that the program has printed, or nothing if that was too much to keep.
+func (s *side) output() []scenario.Char {
+	all, _ := s.machine.Output().Since(0)
 	return all
 }
 
-func linesOf(printed []byte) []string {
-	lines := strings.Split(scenario.OutputText(printed), "\n")
+func linesOf(printed []scenario.Char) []string {
+	lines := strings.Split(script.OutputText(printed), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " \t")
 	}
@@ -72,24 +67,28 @@ func linesOf(printed []byte) []string {
 // skewOf shows how output would go on: after what spaces, at which column, and
 // whether an LF would start a line. Two outputs that read the same may differ in
 // that, and it is then part of the state.
-func skewOf(printed []byte) string {
-	last := string(printed[bytes.LastIndexByte(printed, '\n')+1:])
-	return scenario.OutputText([]byte(last+"x")) + scenario.OutputText([]byte(last+"\ny"))
+func skewOf(printed []scenario.Char) string {
+	start := len(printed)
+	for start > 0 && printed[start-1].Code != '\n' {
+		start--
+	}
+	then := func(more ...scenario.Char) string { return script.OutputText(slices.Concat(printed[start:], more)) }
+	return then(scenario.Char{Code: 'x'}) + then(scenario.Char{Code: '\n'}, scenario.Char{Code: 'y'})
 }
 
-func (s *side) outputCheck() check {
-	return check{"expect output file", &golden{".txt", []byte(scenario.OutputText(s.output()))}}
+func (s *side) outputCheck() script.Check {
+	return script.Expect("output file").WithGolden(".txt", []byte(script.OutputText(s.output())))
 }
 
 // compareNumbers compares the numbers in what has been printed since the sides were last judged.
-func compareNumbers(older, newer *side) *fault {
-	if bytes.Equal(older.numbers.read(older.printed), newer.numbers.read(newer.printed)) {
+func compareNumbers(older, newer *side, wanted, found []scenario.Char) *fault {
+	if bytes.Equal(older.numbers.read(wanted), newer.numbers.read(found)) {
 		return nil
 	}
 	want, got := numbersIn(older.output()), numbersIn(newer.output())
 	at := commonPrefix(want, got)
 	reason := fmt.Sprintf("number %d of those printed: wanted %s, found %s", at+1, numberOrNone(want, at), numberOrNone(got, at))
-	var checks []check
+	var checks []script.Check
 	for _, context := range []int{0, 1, 2, 4, 8} {
 		// To play a script is dear, so one that cannot tell them apart is left out.
 		if context < at && (at == len(want) || !hasRun(got, want[at-context:at+1])) {
@@ -107,7 +106,7 @@ func hasRun(numbers, run []string) bool {
 	return strings.Contains(" "+strings.Join(numbers, " ")+" ", " "+strings.Join(run, " ")+" ")
 }
 
-func numbersIn(text []byte) []string {
+func numbersIn(text []scenario.Char) []string {
 	var reader numberReader
 	numbers := strings.Split(string(reader.read(text)), " ")[1:]
 	for i, number := range numbers {
@@ -127,10 +126,10 @@ func numberOrNone(numbers []string, at int) string {
 
 // numbersCheck wants the numbers from one index to another in a row, whatever
 // text is between them. An index past the last number stands for the end.
-func numbersCheck(numbers []string, from, to int) check {
+func numbersCheck(numbers []string, from, to int) script.Check {
 	parts := numbers[from:min(to+1, len(numbers))]
 	if len(parts) == 0 {
-		return check{line: `expect output not match /\d/`}
+		return script.Expect(`output not match /\d/`)
 	}
 	start, end := `\D`, `(\D|$)`
 	if from == 0 {
@@ -139,5 +138,5 @@ func numbersCheck(numbers []string, from, to int) check {
 	if to >= len(numbers) {
 		end = `\D*\z`
 	}
-	return check{line: "expect output match /" + start + strings.Join(parts, `\D+`) + end + "/"}
+	return script.Expect("output match /%s%s%s/", start, strings.Join(parts, `\D+`), end)
 }

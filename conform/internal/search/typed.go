@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"com86/conform/internal/template"
+	"com86/internal/display"
 	"com86/scenario"
 )
 
@@ -130,7 +131,7 @@ func (t *typist) choose(n int64, random *rand.Rand) template.Filling {
 
 // hint is a word of a program's file, which may be a number that it compares with.
 func (t *typist) hint(random *rand.Rand) int64 {
-	image := t.Subjects[random.IntN(len(t.Subjects))].Image
+	image := t.subjects[random.IntN(len(t.subjects))].Program.Image
 	if len(image) < 2 {
 		return 0
 	}
@@ -151,7 +152,7 @@ func (s *searcher) triedFillings() []string {
 	case s.fillings == 0:
 		return []string{"no text: the run ends before it takes any"}
 	case s.unclosed == "" && !s.settled():
-		return []string{fmt.Sprintf("every value of the template (%s), typed from the start at midnight", grouped(int(s.Template.Size())))}
+		return []string{fmt.Sprintf("every value of the template (%s), typed from the start at midnight", display.Number(int(s.Template.Size())))}
 	}
-	return []string{fmt.Sprintf("%s of the template, the boundary values first", counted(s.fillings, "value"))}
+	return []string{fmt.Sprintf("%s of the template, the boundary values first", display.Count(s.fillings, "value"))}
 }

@@ -90,11 +90,12 @@ func (a launcher) characterReads() {
 		a.Call("is_console")
 		a.Jnz("return")
 		a.Mov(AL, Byte(BP, savedAX))
-		a.Call("note_print")
+		a.Mov(AH, EchoEntry)
+		a.Call("note")
 		a.Cmp(AL, '\r')
 		a.Jne("return")
 		a.Mov(AL, '\n')
-		a.Call("note_print")
+		a.Call("note")
 		a.Jmp("return")
 	})
 	a.Proc("poll_console", func() {
@@ -149,7 +150,7 @@ func (a launcher) lineReads() {
 		a.Jae("next")
 		a.Inc(CX)
 		a.Stosb()
-		a.Call("print")
+		a.Call("echo")
 		a.Jmp("next")
 		a.Label("extended")
 		a.Call("take_character")
@@ -161,12 +162,12 @@ func (a launcher) lineReads() {
 		a.Dec(DI)
 		for _, char := range []byte("\b \b") {
 			a.Mov(AL, char)
-			a.Call("print")
+			a.Call("echo")
 		}
 		a.Jmp("next")
 		a.Label("enter")
 		a.Stosb()
-		a.Jmp("print")
+		a.Jmp("echo")
 	})
 }
 
@@ -191,7 +192,7 @@ func (a launcher) handleReads() {
 		a.Call("edit_line")
 		a.Mov(AL, '\n')
 		a.Stosb()
-		a.Call("print")
+		a.Call("echo")
 		a.Cmp(Byte("line"), endOfFile)
 		a.Je("deliver")
 		a.Sub(DI, "line")

@@ -6,7 +6,8 @@ import . "com86/asm"
 // launcher notes what.
 func (a launcher) printing() {
 	const standardOutput = 1
-	a.ByteVar("printing") // some DOSBoxes print through INT 10h, which is not to count again
+	a.ByteVar("printing")    // some DOSBoxes print through INT 10h, which is not to count again
+	a.ByteVar("print_entry") // PrintEntry, which is zero, or EchoEntry
 
 	a.Comment("Sets ZF if handle BX is the console. Clobbers AX and DX.")
 	a.Proc("is_console", func() {
@@ -25,6 +26,13 @@ func (a launcher) printing() {
 		a.Call("print")
 		a.Mov(Byte(BP, savedAX), AL)
 		a.Jmp("return")
+	})
+	a.Comment("Prints AL as the echo of a key.")
+	a.Proc("echo", func() {
+		a.Mov(Byte("print_entry"), EchoEntry)
+		a.Call("print")
+		a.Mov(Byte("print_entry"), PrintEntry)
+		a.Ret()
 	})
 	a.Comment("Prints AL as function 02h does, and leaves in AL what that does. Keeps CX, SI, DI and ES.")
 	a.Proc("print", func() {

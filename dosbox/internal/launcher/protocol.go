@@ -63,6 +63,8 @@ const (
 	PrintEntry = 0
 	TickEntry  = 1
 	BellEntry  = 2 // a bell that is no part of the output
+	EchoEntry  = 3 // a character that is printed because it was typed
+	VideoEntry = 4 // a call of INT 10h, with its function
 
 	PortTone         = 0x42
 	PortTimerControl = 0x43

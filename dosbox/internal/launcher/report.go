@@ -49,7 +49,7 @@ func (a launcher) report() {
 
 	a.Comment("Notes that AL has been printed. Clobbers AH.")
 	a.Proc("note_print", func() {
-		a.Mov(AH, PrintEntry)
+		a.Mov(AH, Byte("print_entry"))
 	})
 	a.Comment("Adds an entry of kind AH and value AL to the journal. Clobbers nothing.")
 	a.Proc("note", func() {

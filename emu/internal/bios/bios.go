@@ -71,7 +71,7 @@ var services = [VectorCount]func(*BIOS) error{
 	VectorTimer:     (*BIOS).timerInterrupt,
 	VectorKeyPress:  (*BIOS).keyInterrupt,
 	vectorMouseLine: (*BIOS).mouseInterrupt,
-	vectorVideo:     (*BIOS).videoService,
+	VectorVideo:     (*BIOS).videoService,
 	vectorEquipment: (*BIOS).equipment,
 	vectorMemory:    (*BIOS).memorySize,
 	vectorSystem:    (*BIOS).systemService,

@@ -15,7 +15,7 @@ const (
 	VectorTimer      = 0x08
 	VectorKeyPress   = 0x09
 	vectorMouseLine  = 0x0C
-	vectorVideo      = 0x10
+	VectorVideo      = 0x10
 	vectorEquipment  = 0x11
 	vectorMemory     = 0x12
 	vectorSystem     = 0x15

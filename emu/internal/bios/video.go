@@ -50,7 +50,7 @@ var videoFunctions = functions{
 // videoService is INT 10h.
 func (b *BIOS) videoService() error {
 	function := b.CPU.Reg8(cpu.AH)
-	err := b.dispatch(vectorVideo, &videoFunctions)
+	err := b.dispatch(VectorVideo, &videoFunctions)
 	if err == nil && b.config.IBM && !b.graphics() && destroysAX(function) {
 		b.CPU.SetReg(cpu.AX, uint16(b.data(dataVideoMode))<<8)
 	}

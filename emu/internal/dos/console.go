@@ -90,6 +90,7 @@ func (d *DOS) readChar() error {
 // readCharAndEcho echoes to handle 1 in MS-DOS. DOSBox echoes only the keyboard,
 // straight to the screen, and Enter as a new line.
 func (d *DOS) readCharAndEcho() error {
+	d.Echoed = true
 	in, err := d.readIntoAL(d.takeCookedChar)
 	switch char := d.CPU.Reg8(cpu.AL); {
 	case err != nil:

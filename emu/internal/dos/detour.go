@@ -27,6 +27,7 @@ const (
 // detour is what DOS remembers meanwhile.
 type detour struct {
 	text    string // has yet to go through INT 10h
+	isEcho  bool
 	back    cpu.Address
 	ax, bx  uint16
 	breakSP uint16
@@ -74,7 +75,7 @@ func (d *DOS) takeDetours(result error) error {
 	} else if result != nil {
 		return result
 	}
-	d.detour = detour{text: text, back: back, ax: d.CPU.Reg(cpu.AX), bx: d.CPU.Reg(cpu.BX), breakSP: d.detour.breakSP}
+	d.detour = detour{text: text, isEcho: d.Echoed, back: back, ax: d.CPU.Reg(cpu.AX), bx: d.CPU.Reg(cpu.BX), breakSP: d.detour.breakSP}
 	d.feedVideoHook()
 	return nil
 }
@@ -159,3 +160,6 @@ func (d *DOS) checkBreakEverywhere() error {
 	}
 	return nil
 }
+
+// EchoesThroughHook reports whether the program's hook on INT 10h is being given typed input to print.
+func (d *DOS) EchoesThroughHook() bool { return d.detour.isEcho }

@@ -82,6 +82,10 @@ type DOS struct {
 	// Drive is drive C. A copy of it belongs in every snapshot.
 	Drive  drive.Drive
 	Misses Misses
+	// Named has the files and folders that the program has named in a call.
+	Named map[drive.ID]bool
+	// Echoed says that what the latest service has printed was typed input.
+	Echoed bool
 
 	bios   *bios.BIOS
 	config Config
@@ -93,7 +97,7 @@ type DOS struct {
 
 // New starts DOS, with an empty drive and no program loaded.
 func New(b *bios.BIOS, state *State, config Config) *DOS {
-	d := &DOS{Caller: b.Caller, State: state, bios: b, config: config, stub: b.Vector(vectorDOS)}
+	d := &DOS{Caller: b.Caller, State: state, Named: map[drive.ID]bool{}, bios: b, config: config, stub: b.Vector(vectorDOS)}
 	d.installDetours()
 	return d
 }
@@ -197,7 +201,10 @@ func Serves(vector byte) bool { return services[vector] != nil }
 
 // Serve performs the service at whose HLT the processor has stopped. The result
 // is as for the services of [bios].
-func (d *DOS) Serve(vector byte) error { return d.takeDetours(services[vector](d)) }
+func (d *DOS) Serve(vector byte) error {
+	d.Echoed = false
+	return d.takeDetours(services[vector](d))
+}
 
 func (d *DOS) callFunction() error {
 	function := functions[d.CPU.Reg8(cpu.AH)]

@@ -29,6 +29,7 @@ func (e *lineEditor) run() error {
 	if e.capacity == 0 {
 		return nil
 	}
+	e.Echoed = true
 	edit := e.editPlainly
 	if e.config.IBM {
 		edit = e.editWithTemplate

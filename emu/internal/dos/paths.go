@@ -104,7 +104,11 @@ func (d *DOS) locate(at cpu.Address) (place, error) {
 	if !ended {
 		return place{}, errPathNotFound
 	}
-	return d.follow(text, d.folder)
+	p, err := d.follow(text, d.folder)
+	if p.exists {
+		d.Named[p.entry.ID] = true
+	}
+	return p, err
 }
 
 // existing is locate for a file or a folder that has to be there.

@@ -9,11 +9,10 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode/utf8"
+
+	"com86/internal/hostfs"
 
 	"golang.org/x/term"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // longestLine is the limit for a command, in bytes.
@@ -44,27 +43,18 @@ func await(ctx context.Context, read func() (string, error)) (string, error) {
 }
 
 type pipe struct {
-	in      *bufio.Reader
+	in      io.Reader
 	scanner *bufio.Scanner // nil until the first read
 }
 
 // FromPipe reads commands from a pipe or a file, with no prompt.
-func FromPipe(in io.Reader) Lines { return &pipe{in: bufio.NewReader(in)} }
-
-// start leaves out the decoder where it can, since that waits for three bytes, and a first command may be shorter.
-func (p *pipe) start() {
-	var text io.Reader = p.in
-	if first, err := p.in.Peek(1); err == nil && first[0] >= utf8.RuneSelf {
-		text = transform.NewReader(p.in, unicode.BOMOverride(transform.Nop))
-	}
-	p.scanner = bufio.NewScanner(text)
-	p.scanner.Buffer(nil, longestLine)
-}
+func FromPipe(in io.Reader) Lines { return &pipe{in: in} }
 
 func (p *pipe) Next(ctx context.Context) (string, error) {
 	return await(ctx, func() (string, error) {
 		if p.scanner == nil {
-			p.start()
+			p.scanner = bufio.NewScanner(hostfs.DecodeStream(p.in))
+			p.scanner.Buffer(nil, longestLine)
 		}
 		if p.scanner.Scan() {
 			return strings.TrimRight(p.scanner.Text(), "\x1A"), nil
@@ -80,11 +70,11 @@ func (p *pipe) Next(ctx context.Context) (string, error) {
 	})
 }
 
-type terminal struct {
-	in     *os.File
-	out    io.Writer
-	editor *term.Terminal
-	last   string
+type editor struct {
+	in   *os.File
+	out  io.Writer
+	term *term.Terminal
+	last string
 }
 
 // FromTerminal reads commands at a prompt, with history and editing. An empty line repeats a step.
@@ -93,20 +83,20 @@ func FromTerminal(in *os.File, out io.Writer) Lines {
 		io.Reader
 		io.Writer
 	}{keyboard{in}, out}
-	return &terminal{in: in, out: out, editor: term.NewTerminal(both, "(com86) ")}
+	return &editor{in: in, out: out, term: term.NewTerminal(both, "(com86) ")}
 }
 
 // Next has the terminal raw only meanwhile, so that Ctrl-C is a signal while a command runs.
-func (t *terminal) Next(ctx context.Context) (line string, err error) {
+func (t *editor) Next(ctx context.Context) (line string, err error) {
 	fd := int(t.in.Fd())
 	cooked, err := term.MakeRaw(fd)
 	if err != nil {
 		return "", err
 	}
 	if width, height, err := term.GetSize(fd); err == nil && width > 0 {
-		_ = t.editor.SetSize(width, height) // it fails only if it cannot write, as ReadLine then will
+		_ = t.term.SetSize(width, height) // it fails only if it cannot write, as ReadLine then will
 	}
-	line, err = await(ctx, t.editor.ReadLine)
+	line, err = await(ctx, t.term.ReadLine)
 	if restoreErr := term.Restore(fd, cooked); restoreErr != nil {
 		return "", restoreErr
 	}

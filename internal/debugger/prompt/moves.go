@@ -2,11 +2,12 @@ package prompt
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
 	"com86/internal/debugger"
+	"com86/internal/result"
+	"com86/internal/script"
 	"com86/scenario"
 )
 
@@ -47,7 +48,7 @@ func (s *Session) rewind(ctx context.Context, _ []string) error {
 }
 
 func (s *Session) input(ctx context.Context, line string) error {
-	events, err := scenario.ParseEvents(line)
+	events, err := script.ParseEvents(line)
 	if err != nil {
 		return err
 	}
@@ -87,7 +88,7 @@ func (s *Session) reason(stop *debugger.Stop) string {
 	case debugger.Exited:
 		return fmt.Sprint("the program has exited with code ", machine.Observe().ExitCode)
 	case debugger.ScriptEnded:
-		return verdict(stop)
+		return verdict(stop.Failure)
 	case debugger.Faulted:
 		return fmt.Sprintf("stopped%s: %v", during(stop.Line), stop.Err)
 	case debugger.Refused:
@@ -101,36 +102,33 @@ func (s *Session) reason(stop *debugger.Stop) string {
 	}
 }
 
-func during(line scenario.Line) string {
+func during(line script.Line) string {
 	if line.Number == 0 {
 		return ""
 	}
 	return fmt.Sprintf(" in line %d of the script (%.60s)", line.Number, line.Text)
 }
 
-func verdict(stop *debugger.Stop) string {
-	if stop.Err == nil {
+func verdict(failure *result.Finding) string {
+	if failure == nil {
 		return "the script has passed"
 	}
-	text := stop.Err.Error()
-	if failure, ok := errors.AsType[*scenario.Failure](stop.Err); ok {
-		text = failure.Summary()
+	text := "the script fails at " + failure.Summary()
+	if len(failure.Places) > 0 {
+		text += fmt.Sprintf("\n  `who %s` finds what wrote there", debugger.PlaceText(failure.Places[0]))
 	}
-	if place, found := stop.WrongPlace(); found {
-		text += fmt.Sprintf("\n  `who %s` finds what wrote there", debugger.PlaceText(place))
-	}
-	return "the script fails at " + text
+	return text
 }
 
 func (s *Session) showChanges(c debugger.Changes) {
 	const mostPrinted = 240 // bytes
 	var parts []string
-	for _, r := range debugger.WordRegisters {
+	for _, r := range scenario.WordRegisters {
 		if r.Name != "IP" && r.Name != "FLAGS" && r.In(c.Before) != r.In(c.After) {
 			parts = append(parts, fmt.Sprintf("%s=%04X", r.Name, r.In(c.After)))
 		}
 	}
-	for _, flag := range debugger.Flags {
+	for _, flag := range scenario.Flags {
 		if flag.In(c.Before) != flag.In(c.After) {
 			parts = append(parts, fmt.Sprintf("%s=%d", flag.Name, flag.In(c.After)))
 		}

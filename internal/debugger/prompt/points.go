@@ -8,6 +8,8 @@ import (
 
 	"com86/emu/cpu"
 	"com86/internal/debugger"
+	"com86/internal/result"
+	"com86/scenario"
 )
 
 func (s *Session) addBreak(_ context.Context, words []string) error {
@@ -42,7 +44,7 @@ func (s *Session) addWatch(_ context.Context, words []string) error {
 	}
 	point := debugger.Point{Name: words[0]}
 	var err error
-	_, isRegister := debugger.FindRegister(words[0])
+	_, isRegister := scenario.FindRegister(words[0])
 	switch {
 	case s.isPlace(words):
 		point.Name = strings.Join(words, " ")
@@ -119,7 +121,7 @@ func (s *Session) who(ctx context.Context, words []string) error {
 		return s.whoDrew(ctx, words)
 	}
 	if len(words) == 1 {
-		if register, found := debugger.FindRegister(words[0]); found {
+		if register, found := scenario.FindRegister(words[0]); found {
 			writer, err := s.debugger.WhoSet(ctx, register)
 			return s.showWriter(register.Name, writer, err)
 		}
@@ -132,7 +134,7 @@ func (s *Session) who(ctx context.Context, words []string) error {
 	return s.showWriter(words[0], writer, err)
 }
 
-func (s *Session) showWriter(what string, writer *debugger.Writer, err error) error {
+func (s *Session) showWriter(what string, writer *result.Writer, err error) error {
 	if err == nil {
 		s.printf("%s", writer.Report(what))
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"com86/internal/debugger"
-	"com86/scenario"
+	"com86/internal/display"
 )
 
 // Session turns lines of text into calls of a debugger, and their results into text.
@@ -33,7 +33,7 @@ func New(d *debugger.Debugger, out io.Writer) *Session {
 
 // printf prints lines, in which the program's text cannot steer the terminal.
 func (s *Session) printf(format string, args ...any) {
-	s.write(scenario.Printable(strings.TrimSuffix(fmt.Sprintf(format, args...), "\n")) + "\n")
+	s.write(display.Text(strings.TrimSuffix(fmt.Sprintf(format, args...), "\n")) + "\n")
 }
 
 func (s *Session) write(text string) {

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"com86/emu"
 	"com86/internal/debugger"
+	"com86/internal/run"
 )
 
 // printsAndSpins is: mov ax, 0E41h; int 10h; inc bx; jmp back to the INC.
@@ -18,7 +18,7 @@ var printsAndSpins = []byte{0xB8, 0x41, 0x0E, 0xCD, 0x10, 0x43, 0xEB, 0xFD}
 
 func newSession(t *testing.T, out io.Writer, maxSteps uint64) *Session {
 	t.Helper()
-	d, err := debugger.New(debugger.Target{Image: printsAndSpins, Options: emu.Options{MaxSteps: maxSteps}})
+	d, err := debugger.New(run.Spec{Program: run.Program{Image: printsAndSpins}}, nil, maxSteps)
 	require.NoError(t, err)
 	t.Cleanup(d.Close)
 	return New(d, out)

@@ -9,23 +9,23 @@ import (
 	"strings"
 
 	"com86/emu/cpu"
-	"com86/internal/debugger"
+	"com86/internal/result"
 	"com86/scenario"
 )
 
 func (s *Session) registers(context.Context, []string) error {
 	const general = 8
 	all := s.debugger.Registers()
-	row := func(format string, registers []debugger.Register) string {
+	row := func(format string, registers []scenario.Register) string {
 		var parts []string
 		for _, r := range registers {
 			parts = append(parts, fmt.Sprintf(format, r.Name, r.In(all)))
 		}
 		return strings.Join(parts, " ")
 	}
-	s.printf("%s", row("%s=%04X", debugger.WordRegisters[:general]))
-	s.printf("%s", row("%s=%04X", debugger.WordRegisters[general:]))
-	s.printf("%s", row("%s=%d", debugger.Flags))
+	s.printf("%s", row("%s=%04X", scenario.WordRegisters[:general]))
+	s.printf("%s", row("%s=%04X", scenario.WordRegisters[general:]))
+	s.printf("%s", row("%s=%d", scenario.Flags))
 	return nil
 }
 
@@ -55,7 +55,7 @@ func (s *Session) dump(span cpu.Span) {
 
 func (s *Session) print(_ context.Context, words []string) error {
 	if len(words) == 1 {
-		if register, found := debugger.FindRegister(words[0]); found {
+		if register, found := scenario.FindRegister(words[0]); found {
 			s.printRegister(register)
 			return nil
 		}
@@ -73,7 +73,7 @@ func (s *Session) print(_ context.Context, words []string) error {
 	return nil
 }
 
-func (s *Session) printRegister(r debugger.Register) {
+func (s *Session) printRegister(r scenario.Register) {
 	word := r.In(s.debugger.Registers())
 	if r.Bits() == 1 {
 		s.printf("%s=%d", r.Name, word)
@@ -137,13 +137,13 @@ func (s *Session) stack(ctx context.Context, _ []string) error {
 }
 
 // location reads an optional address of code.
-func (s *Session) location(words []string) (debugger.Location, error) {
+func (s *Session) location(words []string) (result.Location, error) {
 	if len(words) == 0 {
 		return s.debugger.Here(), nil
 	}
 	at, err := s.debugger.Code(words[0])
 	if err != nil {
-		return debugger.Location{}, err
+		return result.Location{}, err
 	}
 	return s.debugger.Describe(at[0]), nil
 }

@@ -1,38 +1,36 @@
 
 const font = fromBase64(report.look.font);
-const screenRows = 25;
 
-// readFrame undoes film.Album.Screen.
+// readFrame undoes result.Store.Screen.
 function readFrame(bytes) {
-  const [mode, border, cursorRow, cursorCol] = bytes;
-  const cellsAt = 4;
-  const paletteAt = cellsAt + 2 * 80 * screenRows;
+  const [cols, rows, widthIn8, heightIn8, border, cursorRow, cursorCol] = bytes;
+  const cellsAt = 7;
+  const paletteAt = cellsAt + 3 * cols * rows;
   const pixelsAt = paletteAt + 3 * 256;
-  const isGraphics = mode === 0x13;
+  const isGraphics = bytes.length > paletteAt;
   const fromPalette = (number) => bytes.subarray(paletteAt + 3 * number, paletteAt + 3 * number + 3);
   return {
-    isGraphics, border, cursorRow, cursorCol,
-    cols: isGraphics || mode < 2 ? 40 : 80,
-    cells: bytes.subarray(cellsAt, paletteAt),
+    isGraphics, border, cursorRow, cursorCol, cols, rows,
+    width: 8 * widthIn8,
+    height: 8 * heightIn8,
+    cell: (col, row, part) => bytes[cellsAt + (part * rows + row) * cols + col],
     pixels: bytes.subarray(pixelsAt),
     color: isGraphics ? fromPalette : (number) => report.look.colors[number & 15],
   };
 }
 
-// textPixel is the number of the colour at a point of a text screen, 640 by 400.
+// textPixel is the number of the colour at a point of a text screen.
 function textPixel(frame, x, y) {
-  const dot = Math.floor(x * frame.cols / 80);
+  const dot = Math.floor(8 * x * frame.cols / frame.width);
   const col = dot >> 3;
   const row = y >> 4;
-  const cell = 2 * (row * frame.cols + col);
-  const attribute = frame.cells[cell + 1];
   const isCursor = row === frame.cursorRow && col === frame.cursorCol && (y % 16 === 13 || y % 16 === 14);
-  const isInk = font[16 * frame.cells[cell] + y % 16] & (0x80 >> dot % 8);
-  return isCursor || isInk ? attribute & 15 : (attribute >> 4) & 7;
+  const isInk = font[16 * frame.cell(col, row, 0) + y % 16] & (0x80 >> dot % 8);
+  return frame.cell(col, row, isCursor || isInk ? 1 : 2);
 }
 
 function paint(canvas, frame) {
-  const image = frame.isGraphics ? new ImageData(320, 200) : new ImageData(640, 400);
+  const image = new ImageData(frame.width, frame.height);
   const { width, height, data } = image;
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {
@@ -52,22 +50,22 @@ function paint(canvas, frame) {
 
 function frameText(frame) {
   const rows = [];
-  for (let row = 0; row < screenRows; row++) {
+  for (let row = 0; row < frame.rows; row++) {
     let text = "";
     for (let col = 0; col < frame.cols; col++) {
-      text += report.look.glyphs[frame.cells[2 * (row * frame.cols + col)]];
+      text += frame.cell(col, row, 1) === frame.cell(col, row, 2) ? " " : report.look.glyphs[frame.cell(col, row, 0)];
     }
     rows.push(text.trimEnd());
   }
   return rows.join("\n").trimEnd();
 }
 
-function outline(span, cols) {
+function outline(span, { cols, rows }) {
   const box = el("i.wrong", {});
   box.style.left = `${100 * span.col / cols}%`;
   box.style.width = `${100 * span.width / cols}%`;
-  box.style.top = `${100 * span.row / screenRows}%`;
-  box.style.height = `${100 / screenRows}%`;
+  box.style.top = `${100 * span.row / rows}%`;
+  box.style.height = `${100 / rows}%`;
   return box;
 }
 
@@ -107,9 +105,9 @@ function screenView(label, controls) {
     const frame = readFrame(bytes);
     paint(canvas, frame);
     monitor.style.borderColor = `rgb(${frame.color(frame.border).join()})`;
-    fill(marks, wrong.map((span) => outline(span, frame.cols)));
+    fill(marks, wrong.map((span) => outline(span, frame)));
     toggleText.textContent = wrong.length > 0 ? describeSpans(wrong) : "";
-    text.textContent = frameText(frame) || (frame.isGraphics ? "A picture in mode 13h, without text." : "The screen is empty.");
+    text.textContent = frameText(frame) || (frame.isGraphics ? "A picture without text." : "The screen is empty.");
   }
   return { element, show };
 }

@@ -1,14 +1,12 @@
 
-// summaryView lays out the terminal's summary: a headline, then titles in a column of their own.
+// summaryView is the verdict, and what it rests on.
 function summaryView(search) {
-  const [headline, ...lines] = search.summary.split("\n");
-  const textColumn = 17;
-  const fact = (line) => {
-    const title = line.slice(0, textColumn).trim();
-    return [title && el("dt", {}, title), el("dd", {}, line.slice(textColumn))];
-  };
-  const rest = search.status === "error" ? messageView(lines.join("\n")) : el("dl", {}, lines.map(fact));
-  return el(`section.card.verdict.${search.status}`, {}, el("h2", {}, sign(search.status), " ", headline), lines.length > 0 && rest);
+  const [headline, ...lines] = search.headline.split("\n");
+  const facts = search.facts?.map((fact) => [fact.title && el("dt", {}, fact.title), el("dd", {}, fact.text)]);
+  return el(`section.card.verdict.${search.status}`, {},
+    el("h2", {}, sign(search.status), " ", headline),
+    lines.length > 0 && messageView(lines.join("\n")),
+    facts && el("dl", {}, facts));
 }
 
 // sidesView is the screens of a counterexample, which step together.
@@ -41,7 +39,7 @@ function findingView(finding, number, all) {
   const element = el("section.finding", {},
     el("div.card.verdict.fail", {},
       el("h2", {}, all.length > 1 && `${number + 1}. `, finding.title[0].toUpperCase() + finding.title.slice(1)),
-      messageView(finding.reason)),
+      messageView(finding.message)),
     sides?.controls,
     el("div.pair", {}, sides?.figures, besideOneScreen ? el("div", {}, script, evidence) : [script, evidence]));
   return { element, onKey: sides?.onKey, start: sides?.start };

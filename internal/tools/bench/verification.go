@@ -7,7 +7,7 @@ import (
 	"math"
 	"os/exec"
 
-	"com86/internal/proof"
+	"com86/internal/result"
 )
 
 // verification compares the rate of `com86 verify` with that of its own DOSBox replay.
@@ -44,11 +44,14 @@ func (b bench) verifyOnce(ctx context.Context) (explored, replayed work, err err
 	if err != nil {
 		return explored, replayed, err
 	}
-	var reports []proof.Report
+	var reports []struct {
+		result.Proof
+		Seconds float64
+	}
 	err = json.Unmarshal(output, &reports)
 	for _, r := range reports {
 		explored = work{explored.inputs + r.Inputs, explored.seconds + r.Seconds}
-		replayed = work{replayed.inputs + r.DOSBox.Inputs, replayed.seconds + r.DOSBox.Seconds}
+		replayed = work{replayed.inputs + r.Replay.Inputs, replayed.seconds + r.Replay.Seconds}
 	}
 	return explored, replayed, err
 }

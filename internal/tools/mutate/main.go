@@ -12,6 +12,7 @@ import (
 
 	"com86/conform"
 	"com86/internal/games"
+	"com86/internal/result"
 )
 
 // A survivor costs a whole verification, so the larger games get smaller samples.
@@ -52,23 +53,22 @@ func run(ctx context.Context, names []string) (missed error) {
 	return missed
 }
 
-func measure(ctx context.Context, out io.Writer, game games.Game, mutants int) (*conform.Mutation, error) {
-	built, err := game.Build()
+func measure(ctx context.Context, out io.Writer, game games.Game, mutants int) (*result.Mutation, error) {
+	program, err := games.Program(game.Name)
 	if err != nil {
 		return nil, err
 	}
-	program := conform.Program{Name: game.Name, Image: built.Image, Symbols: built.Symbols}
-	result, err := game.Verify(ctx, program, conform.VerifyOptions{Mutants: mutants})
+	proof, err := game.Verify(ctx, program, conform.VerifyOptions{Mutants: mutants})
 	if err != nil {
 		return nil, err
 	}
-	if result.Failure != nil {
-		return nil, fmt.Errorf("%s fails as it is: %s", game.Name, result.Failure.Reason)
+	if proof.Failure != nil {
+		return nil, fmt.Errorf("%s fails as it is: %s", game.Name, proof.Failure.Reason)
 	}
-	text := fmt.Sprintf("%s: %v\n", game.Name, result.Mutation)
-	for _, survivor := range result.Mutation.Survivors {
+	text := fmt.Sprintf("%s: %v\n", game.Name, proof.Mutation)
+	for _, survivor := range proof.Mutation.Survivors {
 		text += fmt.Sprintf("  %v\n", survivor)
 	}
 	_, err = io.WriteString(out, text)
-	return result.Mutation, err
+	return proof.Mutation, err
 }

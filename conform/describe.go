@@ -1,0 +1,103 @@
+package conform
+
+import (
+	"fmt"
+	"strings"
+)
+
+// describe says what has been tried.
+func (v *verifier[S]) describe() {
+	p := &v.result.Proof
+	p.Everywhere = append(p.Everywhere, "each step of the model, by screen, border, sounds and the time that the reply takes")
+	v.describeInputs(p)
+	v.describeTime(p)
+	v.describeMachines(p)
+	if len(v.model.suspects) > 0 {
+		p.Everywhere = append(p.Everywhere, "every step repeated under the conditions that reached new code: "+listed(v.model.suspects))
+	}
+	if len(v.unfollowed) > 0 {
+		p.Unchecked = append(p.Unchecked, "every step under these conditions, which also reached new code but were too many: "+listed(v.unfollowed))
+	}
+}
+
+func listed(circumstances []circumstance) string {
+	var names []string
+	for _, c := range circumstances {
+		names = append(names, c.String())
+	}
+	return strings.Join(names, ", ")
+}
+
+func (v *verifier[S]) describeInputs(p *Proof) {
+	const sweep = "every character and extended key, and a click on every character"
+	skip := v.options.Skip
+	switch {
+	case skip.OtherInputs:
+		p.Unchecked = append(p.Unchecked, "keys and clicks that the model does not list")
+	case v.small:
+		p.Everywhere = append(p.Everywhere, sweep)
+	default:
+		p.Everywhere = append(p.Everywhere, "some ignored key, extended key, right click, near miss and stray click")
+		p.Sampled = append(p.Sampled, fmt.Sprintf("at %d positions, where a game starts or code first ran: %s", v.swept, sweep))
+	}
+	hurried := func(skipped bool, everywhere, probed string) {
+		if skipped {
+			p.Unchecked = append(p.Unchecked, probed)
+			return
+		}
+		p.Everywhere = append(p.Everywhere, everywhere)
+		p.Sampled = append(p.Sampled, fmt.Sprintf("with the %d steps that first ran some code: %s", v.probed, probed))
+	}
+	hurried(skip.TypeAhead, "some of the model's keys typed ahead", fmt.Sprintf("2 to %d keys typed ahead, and a click with a key", mostKeys))
+	hurried(skip.DoubleClicks || v.model.noMouse, "some of its clicks, two in one poll", "2 to 4 clicks in one poll")
+	judged := func(skipped bool, what string) {
+		if skipped {
+			p.Unchecked = append(p.Unchecked, what)
+		} else {
+			p.Everywhere = append(p.Everywhere, what)
+		}
+	}
+	judged(skip.Pointer, "the pointer's place and range")
+	judged(skip.Tweaks, "no tweak to the colours, blinking or font of text, or to the pointer, speaker, keyboard or clock")
+	judged(!v.options.strictness.files, "that no file is written")
+	if v.sawShift {
+		p.Unchecked = append(p.Unchecked, "the shift and lock keys, whose state the program reads")
+	}
+}
+
+func (v *verifier[S]) describeTime(p *Proof) {
+	if v.sawDate {
+		p.Unchecked = append(p.Unchecked, "the date, which the program reads: every run starts on 1 January 2000")
+	}
+	switch {
+	case v.options.Skip.Time:
+		p.Unchecked = append(p.Unchecked, "waiting, and the time of day")
+	case v.sawClock:
+		p.Everywhere = append(p.Everywhere, "waiting; and every time of day, for the steps that do not look at the clock")
+		p.Sampled = append(p.Sampled, "steps that look at the clock: each at some time of day; where code first ran, at every hour and across midnight")
+	default:
+		p.Everywhere = append(p.Everywhere, "waiting, and every time of day: the program never looks at the clock")
+	}
+}
+
+func (v *verifier[S]) describeMachines(p *Proof) {
+	walks := fmt.Sprintf("%d random walks of %d steps", sampleWalks.Count, sampleWalks.Length)
+	p.Sampled = append(p.Sampled, walks+" without resetting the pointer")
+	var searched, walked []string
+	for _, check := range v.others {
+		if check.searched {
+			searched = append(searched, machineName(check.setup))
+		} else {
+			walked = append(walked, machineName(check.setup))
+		}
+	}
+	if len(searched) > 0 {
+		p.Everywhere = append(p.Everywhere, "on other machines: "+strings.Join(searched, "; "))
+	}
+	if len(walked) > 0 {
+		p.Sampled = append(p.Sampled, "such walks, and the steps that first ran some code, on other machines: "+strings.Join(walked, "; "))
+	}
+	if len(v.others) == 0 {
+		p.Unchecked = append(p.Unchecked, "other machines")
+	}
+}

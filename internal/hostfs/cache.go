@@ -1,0 +1,61 @@
+package hostfs
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"time"
+)
+
+// keptFolders is how many folders of earlier commands stay in the cache.
+const keptFolders = 10
+
+var keptName = regexp.MustCompile(`^[0-9a-f]{12}$`)
+
+// Keep writes files, whose paths are relative, into a folder of the user's cache, and
+// removes the oldest such folders. The same files always get the same folder.
+func (h *Host) Keep(outputs ...Output) (folder string, err error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	cache = filepath.Join(cache, "com86")
+	content := sha256.New()
+	for _, o := range outputs {
+		_, _ = fmt.Fprintf(content, "%q %d %s", o.Path, len(o.Data), o.Data) // a hash takes every write
+	}
+	folder = filepath.Join(cache, fmt.Sprintf("%.6x", content.Sum(nil)))
+	if _, err := (&Host{Force: true}).Write(In(folder, outputs)...); err != nil {
+		return "", err
+	}
+	h.kept = append(h.kept, folder)
+
+	// Tidying is a courtesy, and no reason to fail.
+	_ = os.Chtimes(folder, time.Time{}, time.Now())
+	entries, _ := os.ReadDir(cache)
+	written := map[string]time.Time{}
+	for _, entry := range entries {
+		path := filepath.Join(cache, entry.Name())
+		if info, err := entry.Info(); err == nil && keptName.MatchString(entry.Name()) && !slices.Contains(h.kept, path) {
+			written[path] = info.ModTime()
+		}
+	}
+	newestFirst := slices.SortedFunc(maps.Keys(written), func(a, b string) int { return written[b].Compare(written[a]) })
+	for _, path := range newestFirst[min(len(newestFirst), keptFolders):] {
+		_ = os.RemoveAll(path)
+	}
+	return folder, nil
+}
+
+// In puts outputs whose paths are relative into a folder.
+func In(folder string, outputs []Output) []Output {
+	placed := slices.Clone(outputs)
+	for i := range placed {
+		placed[i].Path = filepath.Join(folder, placed[i].Path)
+	}
+	return placed
+}

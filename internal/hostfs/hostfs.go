@@ -1,0 +1,132 @@
+// Package hostfs is the one way to the user's files. It finds names as DOS would,
+// reads within limits, decodes text, and decides what may be replaced.
+package hostfs
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"sync"
+
+	"com86/internal/display"
+)
+
+// Host is the user's files, as one command sees them. It remembers what has been
+// read, so that no output replaces it. The zero value is ready for use, by
+// several goroutines at once.
+type Host struct {
+	// Force lets an output replace any file but an input or a read-only one.
+	Force bool
+
+	mutex    sync.Mutex
+	inputs   map[stamp][]input
+	planned  map[string]string            // the name of each output's kind, by its real path
+	listings map[string]map[string]string // for each folder, its names by their capitals
+	kept     []string                     // the folders of the cache that this command has filled
+}
+
+// Use is a set of ways in which a command has read a file.
+type Use uint8
+
+const (
+	asInput Use = 1 << iota // a program, a source, a map, a script or standard input
+	// AsGolden is for a check to compare with.
+	AsGolden
+	// OnDrive is as a part of drive C.
+	OnDrive
+)
+
+type input struct {
+	file fs.FileInfo
+	use  Use
+}
+
+// stamp narrows down which files can be the same, whatever their names.
+type stamp struct{ size, modified int64 }
+
+func stampOf(file fs.FileInfo) stamp { return stamp{file.Size(), file.ModTime().UnixNano()} }
+
+func (h *Host) note(file fs.FileInfo, use Use) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	if h.inputs == nil {
+		h.inputs = map[stamp][]input{}
+	}
+	h.inputs[stampOf(file)] = append(h.inputs[stampOf(file)], input{file, use})
+}
+
+func (h *Host) usesOf(file fs.FileInfo) (uses Use) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	for _, in := range h.inputs[stampOf(file)] {
+		if os.SameFile(in.file, file) {
+			uses |= in.use
+		}
+	}
+	return uses
+}
+
+// Protect counts a file as an input without reading it.
+func (h *Host) Protect(path string) {
+	if file, err := os.Stat(path); err == nil {
+		h.note(file, asInput)
+	}
+}
+
+// ProtectStream does the same for the file behind a stream, if there is one.
+func (h *Host) ProtectStream(stream io.Reader) {
+	if open, ok := stream.(fs.File); ok {
+		if file, err := open.Stat(); err == nil {
+			h.note(file, asInput)
+		}
+	}
+}
+
+// ReadFile reads a regular file of at most limit bytes. An error names the file,
+// the cause and the limit.
+func (h *Host) ReadFile(path string, limit int) ([]byte, error) { return h.read(path, limit, asInput) }
+
+// ReadGolden is [Host.ReadFile] for a golden file, which only an update may replace.
+func (h *Host) ReadGolden(path string, limit int) ([]byte, error) {
+	return h.read(path, limit, AsGolden)
+}
+
+func (h *Host) read(path string, limit int, use Use) (data []byte, err error) {
+	file, err := os.Stat(path)
+	switch {
+	case err != nil:
+	case file.IsDir():
+		err = errors.New("is a folder, not a file")
+	case !file.Mode().IsRegular(): // opening a pipe could block for ever
+		err = errors.New("is not a regular file")
+	case file.Size() > int64(limit):
+		err = fmt.Errorf("is %d bytes; the limit is %d", file.Size(), limit)
+	default:
+		h.note(file, use)
+		data, err = readAtMost(os.Open, path, file.Size())
+	}
+	return data, Error(path, err)
+}
+
+// readAtMost reads no more than the size that has been checked, even if the file has grown since.
+func readAtMost(open func(string) (*os.File, error), path string, size int64) ([]byte, error) {
+	file, err := open(path)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(file, size))
+	return data, errors.Join(err, file.Close())
+}
+
+// Error puts a file's name before an error, once, and in a way that is safe to print. Nil stays nil.
+func Error(path string, err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", display.Name(path), err)
+}

@@ -1,0 +1,51 @@
+package hostfs
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+
+	"com86/internal/display"
+)
+
+var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+
+// Decode ends every line with LF, and drops DOS's final Ctrl+Z. Without a byte order
+// mark no character is converted, since a string's bytes go into a program as they are.
+func Decode(data []byte) string {
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot read
+	return lineEnds.Replace(strings.TrimRight(string(data), "\x1A"))
+}
+
+// DecodeUnicode is [Decode] for a script or golden text, which has to be valid.
+func DecodeUnicode(path string, data []byte) (string, error) {
+	text := Decode(data)
+	if bad := strings.IndexAny(text, "\x00\uFFFD"); bad >= 0 { // the second also finds invalid UTF-8
+		return "", fmt.Errorf("%s is not valid UTF-8, from line %d; save it as UTF-8, or as UTF-16 with a byte order mark",
+			display.Name(path), 1+strings.Count(text[:bad], "\n"))
+	}
+	return norm.NFC.String(text), nil
+}
+
+// DecodeStream is the reader for standard input. Its first byte is waited for.
+func DecodeStream(stream io.Reader) *bufio.Reader {
+	in := bufio.NewReader(stream)
+	// The decoder holds back the first two bytes, which may be all that a person has typed.
+	if first, err := in.Peek(1); err != nil {
+		return bufio.NewReader(failed{err})
+	} else if first[0] < utf8.RuneSelf {
+		return in
+	}
+	return bufio.NewReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+}
+
+// failed keeps an error, which a terminal's end of input gives only once.
+type failed struct{ error }
+
+func (f failed) Read([]byte) (int, error) { return 0, f.error }

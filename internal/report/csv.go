@@ -1,0 +1,52 @@
+package report
+
+import (
+	"strings"
+	"unicode"
+
+	"com86/internal/display"
+	"com86/internal/result"
+)
+
+// marksAsCSV writes marks for a spreadsheet: a row for each submission, a column for each script.
+func marksAsCSV(o *result.Outcome) ([]byte, error) {
+	var out strings.Builder
+	writeRow := func(cells ...string) { out.WriteString(strings.Join(cells, ",") + "\n") }
+	for i, mark := range o.Marks {
+		if i == 0 {
+			headings := []string{"submission"}
+			for _, r := range mark.Results {
+				headings = append(headings, textCell(r.Script.Name))
+			}
+			writeRow(append(headings, "total", "possible")...)
+		}
+		writeRow(append([]string{textCell(mark.Name())}, figures(mark)...)...)
+	}
+	return []byte(out.String()), nil
+}
+
+// textCell keeps a name as it is when a spreadsheet opens the file. Unlike
+// encoding/csv it also quotes a semicolon, at which many countries' spreadsheets split.
+func textCell(name string) string {
+	text := display.Name(name)
+	if spreadsheetWouldChange(strings.TrimSpace(text)) {
+		text = "'" + text
+	}
+	if strings.ContainsAny(text, "\",; \t") {
+		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return text
+}
+
+// spreadsheetWouldChange recognises a formula, and what would be taken for a date
+// or a number and shown otherwise, such as 3-4, 007 and 12e3.
+func spreadsheetWouldChange(text string) bool {
+	const exactDigits = 11 // more are shown with an exponent
+	if strings.IndexAny(text, "=+-@") == 0 {
+		return true
+	}
+	if strings.Trim(text, "0123456789") == "" {
+		return len(text) > exactDigits || strings.HasPrefix(text, "0")
+	}
+	return strings.ContainsFunc(text, unicode.IsDigit) && strings.Trim(text, "0123456789eE.,:/-+%$() ") == ""
+}

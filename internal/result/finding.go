@@ -1,0 +1,122 @@
+// Package result is what commands find, as data: a finding, and the result of
+// one program under one script or search.
+package result
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"com86/emu"
+	"com86/internal/display"
+	"com86/scenario"
+)
+
+// Kind is what sort of thing has been found.
+type Kind string
+
+// The kinds of [Finding].
+const (
+	// FailedLine is a line of the user's own script that did not hold.
+	FailedLine Kind = "failed line"
+	Crash      Kind = "crash"
+	Hang       Kind = "hang"
+	Sanitizer  Kind = "sanitizer"
+	// Difference is between an old program and a new one.
+	Difference Kind = "difference"
+	// Counterexample is a difference from a model.
+	Counterexample Kind = "counterexample"
+	// InDOSBox is a difference between the interpreter and DOSBox. It has no script if DOSBox failed to answer.
+	InDOSBox Kind = "difference in DOSBox"
+	// Unclosed is a search against a model that has spent its budget of states. Its script passes.
+	Unclosed Kind = "no verdict"
+)
+
+// Finding is one thing that is wrong with a program.
+type Finding struct {
+	Kind Kind
+	// Reason says what was wanted and found, or why the machine stopped.
+	Reason string
+	// Events lead there from the start, if a search has found it.
+	Events []scenario.Event
+	// Script fails in this way, at a Line that counts from 1.
+	Script Script
+	Line   int
+	// Got is the screen. Want is nil unless a model or another run has one to compare.
+	Want, Got *scenario.Frame
+	// Places are the wrong cells that a line of a script has found, in reading order.
+	Places []scenario.Place
+	// Stop is set if the machine stopped the program.
+	Stop *emu.Stop
+	// Diagnoses name the mistakes behind it, if any are known.
+	Diagnoses emu.Diagnoses
+	// Clue says who wrote where the screen is wrong, and how to go on.
+	Clue *Clue
+	// Sides are the screens on the way, of each run, if a report has asked for them.
+	Sides []Side
+}
+
+// Script is a .scn file.
+type Script struct {
+	Name  string
+	Lines []string
+	// Golden has the files that a search's script needs beside it, by name.
+	Golden map[string][]byte
+}
+
+// String is the content of the file.
+func (s Script) String() string { return strings.Join(slices.Concat(s.Lines, []string{""}), "\n") }
+
+// Summary is the reason, after the user's line if one has failed.
+func (f *Finding) Summary() string {
+	if f.Kind != FailedLine {
+		return display.Text(f.Reason)
+	}
+	line := display.Clip(strings.TrimSpace(f.Script.Lines[f.Line-1]))
+	// The indentation keeps a program's text from passing for a line of the report.
+	return display.Text(fmt.Sprintf("%s:%d: %s\n  %s", display.Name(f.Script.Name), f.Line, line, strings.ReplaceAll(f.Reason, "\n", "\n  ")))
+}
+
+// Captions name the two screens of a finding that has two.
+func (f *Finding) Captions() (want, got string) {
+	switch f.Kind {
+	case Difference:
+		return "old", "new"
+	case InDOSBox:
+		return "interpreter", "DOSBox"
+	default:
+		return "wanted", "got"
+	}
+}
+
+// Error is all that there is to tell, with a line end after each line.
+func (f *Finding) Error() string {
+	text := f.Summary() + "\n" + f.Diagnoses.String()
+	switch {
+	case f.Kind == FailedLine || len(f.Script.Lines) == 0:
+	case f.Kind == Unclosed:
+		text += fmt.Sprintf("\n%v", f.Script)
+	case f.Kind == InDOSBox:
+		text += fmt.Sprintf("\nThis script reproduces it with --dosbox:\n\n%v\n", f.Script)
+	default:
+		text += fmt.Sprintf("\nThis script reproduces it:\n\n%v\n", f.Script)
+	}
+	if f.Stop != nil {
+		text += f.Stop.Details()
+	}
+	if want, got := f.Captions(); f.Want != nil {
+		text += fmt.Sprintf("%s:\n%s%s:\n", want, f.Want.Boxed(), got)
+	}
+	if f.Got != nil {
+		text += f.Got.Boxed()
+	}
+	return display.Text(text + f.Clue.String())
+}
+
+// Unwrap gives the [emu.Stop], if there is one.
+func (f *Finding) Unwrap() error {
+	if f.Stop == nil {
+		return nil
+	}
+	return f.Stop
+}

@@ -1,0 +1,247 @@
+package script
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"com86/scenario"
+)
+
+// expectations are the checks that start with a keyword. The others look for
+// a pattern on the screen.
+var expectations = map[string]func(*Script, *arguments) action{
+	"not":       parseNotOnScreen,
+	"output":    parseOutput,
+	"screen":    parseGoldenScreen,
+	"image":     parseGoldenImage,
+	"file":      parseFile,
+	"memory":    parseMemory,
+	"register":  parseRegister,
+	"elapsed":   parseElapsed,
+	"untweaked": parseUntweaked,
+	"steps":     parseSteps,
+	"at":        observed(parseAt),
+	"code":      observed(parseCode),
+	"color":     observed(parseColor),
+	"colour":    observed(parseColor),
+	"pixel":     observed(parsePixel),
+	"palette":   observed(parsePalette),
+	"border":    observed(parseBorder),
+	"mode":      observed(parseMode),
+	"cursor":    observed(parseCursor),
+	"pointer":   observed(parsePointer),
+	"tones":     observed(parseTones),
+	"bells":     observed(parseBells),
+	"exit":      observed(parseExit),
+	"running":   observed(func(*arguments) check { return isRunning }),
+	"waiting":   observed(func(*arguments) check { return isWaiting }),
+}
+
+func parseExpect(s *Script, a *arguments) action {
+	if a.more() && !a.words[0].quoted {
+		if parse, ok := expectations[strings.ToLower(a.words[0].text)]; ok {
+			a.next("the check")
+			return parse(s, a)
+		}
+	}
+	return parseOnScreen(a)
+}
+
+// observed makes an expectation of a check that needs only the observation.
+func observed(parse func(*arguments) check) func(*Script, *arguments) action {
+	return func(_ *Script, a *arguments) action {
+		c := parse(a)
+		return func(p *player) error { return p.eventually(c) }
+	}
+}
+
+func isRunning(o *scenario.Observation) error {
+	return unless(o.State != scenario.Exited, "the program "+status(o))
+}
+
+func isWaiting(o *scenario.Observation) error {
+	return unless(o.State == scenario.Waiting, "the program "+status(o))
+}
+
+func parseExit(a *arguments) check {
+	if a.keyword("any") {
+		return func(o *scenario.Observation) error {
+			return unless(o.State == scenario.Exited, "the program "+status(o))
+		}
+	}
+	code := a.number("the exit code", math.MaxUint8)
+	return func(o *scenario.Observation) error {
+		return unless(o.State == scenario.Exited && o.ExitCode == code, fmt.Sprintf("wanted exit code %d, but the program %s", code, status(o)))
+	}
+}
+
+func parseElapsed(_ *Script, a *arguments) action {
+	least, most := 0, a.number("the number of ticks", scenario.TicksPerDay)
+	if a.keyword("to") {
+		least = most
+		most = a.number("the number of ticks", scenario.TicksPerDay)
+	}
+	return func(p *player) error {
+		return p.now(func(o *scenario.Observation) error {
+			return unless(o.Elapsed >= least && o.Elapsed <= most, fmt.Sprintf("wanted %d to %d ticks to pass, but %d did", least, most, o.Elapsed))
+		})
+	}
+}
+
+func parseCode(a *arguments) check {
+	col, row := a.position()
+	want := a.hexByte()
+	return func(o *scenario.Observation) error {
+		char, _ := o.Frame.At(col, row)
+		return compareCell(&o.Frame, scenario.Place{Col: col, Row: row}, "code", want, char)
+	}
+}
+
+func parseColor(a *arguments) check {
+	col, row := a.position()
+	want := a.hexByte()
+	return func(o *scenario.Observation) error {
+		_, attribute := o.Frame.At(col, row)
+		return compareCell(&o.Frame, scenario.Place{Col: col, Row: row}, "color", want, attribute)
+	}
+}
+
+func compareCell(f *scenario.Frame, at scenario.Place, what string, want, found byte) error {
+	if at.Col >= f.Width() {
+		return unless(false, fmt.Sprintf("there is no column %d: the screen has %d", at.Col, f.Width()))
+	}
+	return unless(found == want, fmt.Sprintf("at column %d, row %d: wanted %s %02X, found %02X", at.Col, at.Row, what, want, found), at)
+}
+
+func inGraphicsMode(f *scenario.Frame) error {
+	return unless(f.Mode == scenario.GraphicsMode, "the video mode is "+modeName(f.Mode)+", not 13h")
+}
+
+func parsePixel(a *arguments) check {
+	x := a.number("x", scenario.PixelCols-1)
+	y := a.number("y", scenario.PixelRows-1)
+	want := a.hexByte()
+	return func(o *scenario.Observation) error {
+		if err := inGraphicsMode(&o.Frame); err != nil {
+			return err
+		}
+		found := o.Frame.Pixel(x, y)
+		return unless(found == want, fmt.Sprintf("at x %d, y %d: wanted color %02X, found %02X", x, y, want, found),
+			scenario.Place{Col: x / scenario.CellPixels, Row: y / scenario.CellPixels, IsPixel: true, X: x, Y: y})
+	}
+}
+
+func parsePalette(a *arguments) check {
+	number := int(a.hexByte())
+	want := string([]byte{a.hexByte(), a.hexByte(), a.hexByte()})
+	return func(o *scenario.Observation) error {
+		if o.Frame.Palette == "" {
+			return unless(false, "there is no palette: the video mode is "+modeName(o.Frame.Mode))
+		}
+		found := o.Frame.Palette[3*number:][:3]
+		return unless(found == want, fmt.Sprintf("for color %02X: wanted % X, found % X", number, want, found))
+	}
+}
+
+func parseBorder(a *arguments) check {
+	want := a.hexByte()
+	return func(o *scenario.Observation) error {
+		return unless(o.Frame.Border == want, fmt.Sprintf("wanted border %02X, found %02X", want, o.Frame.Border))
+	}
+}
+
+func parseMode(a *arguments) check {
+	const lastTextMode = 3
+	text := a.next("the video mode").text
+	mode := scenario.GraphicsMode
+	if !slices.Contains([]string{"13h", "0x13", "13", "19"}, strings.ToLower(text)) {
+		mode = a.parseNumber(text, "a video mode other than 13h", lastTextMode)
+	}
+	return func(o *scenario.Observation) error {
+		return unless(int(o.Frame.Mode) == mode, "the video mode is "+modeName(o.Frame.Mode))
+	}
+}
+
+func modeName(mode byte) string {
+	if mode == scenario.GraphicsMode {
+		return "13h"
+	}
+	return fmt.Sprint(mode)
+}
+
+func parseCursor(a *arguments) check {
+	want := scenario.Cursor{Shown: a.choice("hidden", "at") == 1}
+	if want.Shown {
+		want.Col, want.Row = a.position()
+	}
+	return func(o *scenario.Observation) error {
+		return unless(o.Frame.Cursor == want, "the cursor is "+o.Frame.Cursor.String())
+	}
+}
+
+func parsePointer(a *arguments) check {
+	forms := []string{"hidden", "shown", "at", "range"}
+	form := forms[a.choice(forms...)]
+	switch form {
+	case "at":
+		x, y := a.coordinate("x"), a.coordinate("y")
+		return func(o *scenario.Observation) error {
+			p := o.Pointer
+			return unless(p.X == x && p.Y == y, fmt.Sprintf("the mouse pointer is at %d %d", p.X, p.Y))
+		}
+	case "range":
+		want := [...]int{a.coordinate("the left edge"), a.coordinate("the top"), a.coordinate("the right edge"), a.coordinate("the bottom")}
+		return func(o *scenario.Observation) error {
+			p := o.Pointer
+			found := [...]int{p.Left, p.Top, p.Right, p.Bottom}
+			return unless(found == want, fmt.Sprintf("the mouse pointer's range is %d %d %d %d", p.Left, p.Top, p.Right, p.Bottom))
+		}
+	}
+	return func(o *scenario.Observation) error {
+		found := visibility(o.Frame.PointerShown)
+		return unless(found == form, "the mouse pointer is "+found)
+	}
+}
+
+// coordinate takes one of the mouse driver's, which a program may set off the screen.
+func (a *arguments) coordinate(what string) int {
+	digits, negative := strings.CutPrefix(a.next(what).text, "-")
+	n := a.parseNumber(digits, what, math.MaxUint16)
+	if negative {
+		return -n
+	}
+	return n
+}
+
+func parseBells(a *arguments) check {
+	want := a.number("the number of bells", scenario.MaxOutput)
+	return func(o *scenario.Observation) error {
+		return unless(o.Bells == want, fmt.Sprintf("wanted %d bells, heard %d", want, o.Bells))
+	}
+}
+
+func parseTones(a *arguments) check {
+	var want []scenario.Tone
+	if !a.keyword("none") {
+		for len(want) == 0 || a.more() {
+			want = append(want, parseTone(a))
+		}
+	}
+	return func(o *scenario.Observation) error {
+		return unless(sameTones(want, o.Tones), "heard "+toneText(o.Tones))
+	}
+}
+
+func parseTone(a *arguments) scenario.Tone {
+	const timerHz = 1193182
+	hz, length, timed := strings.Cut(a.next("a pitch in Hz, or none,").text, "/")
+	tone := scenario.Tone{Hz: a.parseNumber(hz, "the pitch", timerHz), Ticks: anyLength}
+	if strings.EqualFold(length, "on") {
+		tone.Ticks = scenario.Sounding
+	} else if timed {
+		tone.Ticks = a.parseNumber(length, "the length", scenario.TicksPerDay)
+	}
+	return tone
+}

@@ -1,0 +1,154 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"sort"
+	"strings"
+
+	"com86/scenario"
+)
+
+// readOutput catches up with what the program has printed.
+func (p *player) readOutput() error {
+	printed, err := p.machine.Output().Since(p.printed.read)
+	p.printed.add(printed)
+	return err
+}
+
+func parseOutput(s *Script, a *arguments) action {
+	switch {
+	case a.keyword("file"):
+		return parseGoldenOutput(s, a)
+	case a.keyword("not"):
+		unwanted := parsePattern(a, a.printedText)
+		return func(p *player) error { return p.expectNotPrinted(unwanted) }
+	}
+	want := parsePattern(a, a.printedText)
+	return func(p *player) error { return p.expectPrinted(want) }
+}
+
+func (p *player) expectPrinted(want pattern) error {
+	const short = 16 << 10
+	o, searched := &p.printed, -1                   // the output's length at the last search
+	ended := func(o *output, start, end int) bool { // the last line may yet grow
+		return (!want.wholeLine || end < len(o.text) && o.text[end] == '\n') && outsideEcho(o, start, end)
+	}
+	err := p.eventually(func(seen *scenario.Observation) error {
+		if err := p.readOutput(); err != nil {
+			return err
+		}
+		// Searching long output again at every tick would take quadratic time.
+		if atRest(seen) || o.read == searched || searched > short && o.read < searched+searched/8 {
+			return unless(false, "not searched")
+		}
+		searched = o.read
+		return unless(o.find(want, ended) >= 0, "not found")
+	})
+	switch {
+	case err != nil && !isMismatch(err):
+		return err
+	case o.find(want, outsideEcho) >= 0:
+		return p.checkNotHidden(want)
+	case o.find(want, anywhere) >= 0:
+		return unless(false, want.String()+" was not printed by the program\nit is only in DOS's echo of what was typed")
+	}
+	return unless(false, want.String()+" was not printed\n"+p.nearestOutput(want, string(o.text)))
+}
+
+// nearestOutput shows the part of the output that comes closest to a pattern.
+func (p *player) nearestOutput(want pattern, text string) string {
+	if _, shown := want.onScreen(&p.machine.Observe().Frame); shown {
+		return "it is on the screen, but was not put there through DOS or the BIOS's teletype; check it without `output`"
+	}
+	if p.wasOverwritten(want) {
+		return "it was overwritten after a CR that had no LF; end each line with 0Dh, 0Ah"
+	}
+	if text == "" {
+		return "the program has printed nothing"
+	}
+	lines := textLines(trimLineEnds(text))
+	switch {
+	case want.wholeLine:
+		if i, found := nearestLine(lines, want.text); found {
+			return fmt.Sprintf("the nearest is line %d of %d\n%s", i+1, len(lines), wantedAndFound(want.text, trimLine(lines[i])))
+		}
+	case want.regexp == nil:
+		if nearest, found := nearestText(lines, trimLineEnds(want.text)); found {
+			return nearest
+		}
+	}
+	const shown = 5
+	from := max(0, len(lines)-shown)
+	ending := "the output ends"
+	for i, line := range lines[from:] {
+		ending += "\n" + numbered(' ', from+i, line)
+	}
+	return ending
+}
+
+// wasOverwritten reports whether a pattern would be in the output if each CR had ended its line.
+func (p *player) wasOverwritten(want pattern) bool {
+	printed, _ := p.machine.Output().Since(0) // it has been read before
+	for i := range printed {
+		printed[i].Moved = printed[i].Moved || printed[i].Code == '\r'
+	}
+	var whole output
+	whole.add(printed)
+	return whole.find(want, outsideEcho) >= 0
+}
+
+// nearestText shows the output from where the longest start of the wanted text is.
+func nearestText(lines []string, want string) (nearest string, found bool) {
+	text := strings.Join(lines, "\n")
+	length := sort.Search(len(want), func(n int) bool { return !strings.Contains(text, want[:n+1]) })
+	wanted := textLines(want)
+	if length == 0 || 2*length < len(wanted[0]) {
+		return "", false
+	}
+	before, _, _ := strings.Cut(text, want[:length])
+	first := strings.Count(before, "\n")
+	if len(wanted) == 1 {
+		return fmt.Sprintf("the nearest is line %d of %d\n%s", first+1, len(lines), wantedAndFound(wanted[0], lines[first])), true
+	}
+	return diff(wanted, lines[first:min(first+len(wanted), len(lines))], first), true
+}
+
+func (p *player) expectNotPrinted(unwanted pattern) error {
+	unfinished := p.finish()
+	if unfinished != nil && !errors.Is(unfinished, errStillRunning) {
+		return unfinished
+	}
+	if err := p.readOutput(); err != nil {
+		return err
+	}
+	if start := p.printed.findFirst(unwanted); start >= 0 {
+		text := string(p.printed.text)
+		line := strings.Count(text[:start], "\n")
+		return unless(false, unwanted.String()+" was printed\n"+numbered(' ', line, strings.Split(text, "\n")[line]))
+	}
+	return unfinished
+}
+
+var errStillRunning = errors.New("the program has not ended or come to rest within a minute, so more may follow")
+
+// finish lets the program end or come to rest, for a check that later output
+// could undo. One that polls for ever, as an animated game does, counts as at
+// rest after a minute if it has printed nothing in the second half of it.
+func (p *player) finish() error {
+	var lengths [2]int
+	for half := range lengths {
+		err := p.within(scenario.TicksPerMinute/2, func(o *scenario.Observation) error { return unless(atRest(o), "not at rest") })
+		if !isMismatch(err) {
+			return err
+		}
+		if err := p.readOutput(); err != nil {
+			return err
+		}
+		lengths[half] = p.printed.read
+	}
+	if p.machine.Observe().State == scenario.Polling && lengths[0] == lengths[1] {
+		return nil
+	}
+	return errStillRunning
+}

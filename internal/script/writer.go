@@ -1,0 +1,143 @@
+package script
+
+import (
+	"fmt"
+	"strings"
+
+	"com86/internal/result"
+	"com86/scenario"
+)
+
+// Check is a line of a script. If it has a golden file, the line lacks that file's name.
+type Check struct {
+	Line string
+	// Extension is empty if there is no golden file.
+	Extension string
+	Golden    []byte
+}
+
+// Expect is the check that some words after `expect` make.
+func Expect(format string, args ...any) Check {
+	return Check{Line: fmt.Sprintf("expect "+format, args...)}
+}
+
+// WithGolden gives the check a golden file.
+func (c Check) WithGolden(extension string, data []byte) Check { return Check{c.Line, extension, data} }
+
+// ExpectState holds of a program that is doing what this one is.
+func ExpectState(o *scenario.Observation) Check {
+	switch o.State {
+	case scenario.Exited:
+		return Expect("exit %d", o.ExitCode)
+	case scenario.Waiting:
+		return Expect("waiting")
+	default:
+		return Expect("running")
+	}
+}
+
+// Writer makes a script.
+type Writer struct {
+	script result.Script
+	typed  []byte // keys that are yet to be written, as one line
+	begun  bool   // a line has run the program
+}
+
+// NewWriter starts a script whose file has a name, without its extension.
+func NewWriter(stem string, s Settings) *Writer {
+	words := []string{"program"}
+	for _, word := range append([]string{s.Program}, s.Args...) {
+		words = append(words, quoteIfNeeded(word))
+	}
+	lines := append([]string{strings.Join(words, " ")}, SetupLines(s.Setup)...)
+	if s.Drive != "" {
+		lines = append(lines, "drive "+quoteIfNeeded(s.Drive))
+	}
+	for _, variable := range s.Env {
+		name, value, _ := strings.Cut(variable, "=")
+		lines = append(lines, "env "+quoteIfNeeded(name)+" "+scenario.Quote(value))
+	}
+	return &Writer{script: result.Script{Name: stem + ".scn", Lines: lines, Golden: map[string][]byte{}}}
+}
+
+// SetupLines are the settings that ask for a machine.
+func SetupLines(setup scenario.Setup) (lines []string) {
+	add := func(wanted bool, line string) {
+		if wanted {
+			lines = append(lines, line)
+		}
+	}
+	add(setup.CPU != "" && setup.CPU != "8086", "cpu "+setup.CPU)
+	add(setup.IBM, "machine ibm")
+	add(setup.Mouse != scenario.MouseDriver, "mouse "+setup.Mouse.String())
+	add(setup.Junk, "junk")
+	add(setup.CGA, "cga")
+	add(setup.Sanitize && setup.Lenient, "sanitize")
+	add(setup.Sanitize && !setup.Lenient, "sanitize strict")
+	return lines
+}
+
+// quoteIfNeeded writes a name or an argument as one word.
+func quoteIfNeeded(text string) string {
+	special := func(r rune) bool { return r <= ' ' || r > '~' || r == '"' || r == '#' }
+	if text == "" || strings.ContainsFunc(text, special) {
+		return scenario.Quote(text)
+	}
+	return text
+}
+
+// Events adds input. Keys that type text become one line.
+func (w *Writer) Events(events ...scenario.Event) {
+	const longestLine = 70
+	for i, event := range events {
+		// A key, a click or a check starts the program by itself.
+		implied := !w.begun && event == scenario.Resume() && (i+1 == len(events) || events[i+1].AwaitsProgram())
+		w.begun = w.begun || event.RunsProgram()
+		char := event.Key.Char()
+		if event.Key == scenario.Enter {
+			char = '\n'
+		}
+		switch isText := char == '\n' || char >= ' ' && char <= '~'; {
+		case implied:
+		case !isText || event != scenario.Press(scenario.KeyFor(char)):
+			w.Add(Check{Line: event.String()})
+		default:
+			w.typed = append(w.typed, char)
+			if char == '\n' || len(w.typed) == longestLine {
+				w.Add()
+			}
+		}
+	}
+}
+
+// Add adds checks, or any other lines.
+func (w *Writer) Add(checks ...Check) {
+	s := &w.script
+	if len(w.typed) > 0 {
+		s.Lines = append(s.Lines, "type "+scenario.Quote(string(w.typed)))
+		w.typed = nil
+	}
+	for _, c := range checks {
+		if c.Extension != "" {
+			name := fmt.Sprintf("%s.%d%s", strings.TrimSuffix(s.Name, ".scn"), len(s.Golden)+1, c.Extension)
+			s.Golden[name] = c.Golden
+			c.Line += " " + scenario.Quote(name)
+		}
+		s.Lines = append(s.Lines, c.Line)
+	}
+}
+
+// Rows adds a check for each row that has text, and that differs from an earlier screen's.
+func (w *Writer) Rows(before, now *scenario.Frame) {
+	for row, line := range rows(now) {
+		if text := strings.Trim(line, " "); text != "" && line != before.Row(row) {
+			w.Add(Expect("at %d %d %s", len(line)-len(strings.TrimLeft(line, " ")), row, scenario.Quote(text)))
+		}
+	}
+}
+
+// Script is what has been written.
+func (w *Writer) Script() result.Script {
+	w.Add()
+	return w.script
+}

@@ -1,0 +1,166 @@
+// Package searches turns what verify, compare and explore have found into results.
+// It saves their scripts, and follows each finding up for the reports.
+package searches
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"com86/conform"
+	"com86/emu"
+	"com86/internal/debugger"
+	"com86/internal/display"
+	"com86/internal/games"
+	"com86/internal/hostfs"
+	"com86/internal/result"
+	"com86/internal/run"
+	"com86/internal/script"
+	"com86/scenario"
+)
+
+// replaySteps bounds the replay of a finding's script, which may well hang.
+const replaySteps = 50_000_000
+
+// scriptKind is that of a script or a golden file that a search has written. Once saved, they are the user's.
+var scriptKind = hostfs.Kind{Name: "what this search has written"}
+
+// Options say what to do with findings.
+type Options struct {
+	Host *hostfs.Host
+	// Folder is where to save the scripts. If it is empty, those of findings go into the user's cache.
+	Folder string
+	// Screens, if set, keeps the screens on the way to each finding.
+	Screens *result.Store
+	// DebugFlags give `com86 debug` the same assembler.
+	DebugFlags []string
+}
+
+// Verify checks a program against the rules of a game.
+func (o Options) Verify(ctx context.Context, game games.Game, spec run.Spec, options conform.VerifyOptions) (result.Result, error) {
+	proof, err := game.Verify(ctx, spec.From("").Program, options)
+	if err != nil {
+		return result.Result{}, err
+	}
+	r := result.Result{Program: game.Name, Status: result.Passed, Proof: proof, Took: proof.Took, Symbols: spec.Program.Symbols}
+	if spec.Program.MapError != nil {
+		r.Warnings = spec.Program.MapError.Error()
+	}
+	if proof.Failure != nil {
+		r.Status, r.Findings = result.Failed, []*result.Finding{proof.Failure}
+	}
+	return r, o.follow(ctx, &r, spec)
+}
+
+var statuses = map[result.Verdict]result.Status{result.Proved: result.Passed, result.Found: result.Failed, result.Undecided: result.NoProof}
+
+// Search explores one program, or compares an old one with a new one. If only the saving has
+// failed, there is a result as well as an error.
+func (o Options) Search(ctx context.Context, options conform.SearchOptions, specs ...run.Spec) (r result.Result, err error) {
+	start, newest := time.Now(), specs[len(specs)-1]
+	if len(specs) == 1 {
+		r.Search, err = conform.Hunt(ctx, newest.From(o.Folder), options)
+	} else {
+		r.Search, err = conform.Compare(ctx, specs[0], newest.From(o.Folder), options)
+	}
+	if err != nil {
+		return result.Result{}, err
+	}
+	r.Status, r.Findings, r.Took, r.Symbols = statuses[r.Search.Verdict], r.Search.Findings, time.Since(start), newest.Program.Symbols
+	if o.Folder == "" {
+		return r, o.follow(ctx, &r, specs...)
+	}
+	outputs := hostfs.In(o.Folder, files(r.Findings, r.Search.Suite))
+	if _, err = o.Host.Write(outputs...); err != nil {
+		o.Folder = ""
+		err = fmt.Errorf("no script is saved: %w", err)
+	}
+	for _, output := range outputs {
+		if err == nil && hostfs.HasExtension(output.Path, ".scn") {
+			r.Search.Saved = append(r.Search.Saved, output.Path)
+		}
+	}
+	return r, cmp.Or(o.follow(ctx, &r, specs...), err)
+}
+
+func files(findings []*result.Finding, suite []result.Script) (outputs []hostfs.Output) {
+	var scripts []result.Script
+	for _, f := range findings {
+		scripts = append(scripts, f.Script)
+	}
+	for _, s := range append(scripts, suite...) {
+		outputs = append(outputs, hostfs.Output{Path: s.Name, Data: []byte(s.String()), Kind: scriptKind})
+		for _, name := range slices.Sorted(maps.Keys(s.Golden)) {
+			outputs = append(outputs, hostfs.Output{Path: name, Data: s.Golden[name], Kind: scriptKind})
+		}
+	}
+	return outputs
+}
+
+// follow traces each finding to an instruction, and collects its screens.
+func (o Options) follow(ctx context.Context, r *result.Result, specs ...run.Spec) error {
+	findings := slices.DeleteFunc(slices.Clone(r.Findings), func(f *result.Finding) bool { return f.Got == nil })
+	if len(findings) > 0 && o.Folder == "" {
+		o.Folder, _ = o.Host.Keep(files(findings, nil)...) // with no cache, there is just no command to offer
+	}
+	for _, f := range findings {
+		parsed, err := script.Open(f.Script)
+		if err != nil {
+			f.Clue = &result.Clue{Problem: err.Error()}
+			continue
+		}
+		// The script says which machine has shown it, but a program may be compared with itself on the other one.
+		old, newest := specs[0], specs[len(specs)-1]
+		old.Setup, newest.Setup = parsed.Setup, parsed.Setup
+		old.Setup.IBM = specs[0].Setup.IBM
+		f.Clue = debugger.Investigate(ctx, newest, parsed)
+		if o.Folder != "" {
+			f.Clue.Command = debugger.Command(filepath.Join(o.Folder, f.Script.Name), o.DebugFlags...)
+		}
+		if o.Screens != nil {
+			o.addSides(ctx, f, parsed, old, newest)
+		}
+	}
+	return ctx.Err()
+}
+
+// addSides has the screens of each run up to the failing line, and then the one that the search itself has seen.
+func (o Options) addSides(ctx context.Context, f *result.Finding, parsed *script.Script, old, newest run.Spec) {
+	replay := func(spec run.Spec) []result.Step {
+		played, err := spec.Play(ctx, parsed, run.PlayOptions{Machine: emu.Options{MaxSteps: replaySteps}, Screens: o.Screens})
+		if err != nil {
+			return nil // the page says that only the last screen is known
+		}
+		for _, failure := range played.Findings {
+			if slices.ContainsFunc(f.Script.Lines[failure.Line:], isInput) {
+				played.Steps[len(played.Steps)-1] = result.Step{Line: failure.Line} // the replay has run out of steps
+			} else {
+				f.Line = failure.Line
+			}
+		}
+		return played.Steps
+	}
+	switch f.Kind {
+	case result.Difference:
+		f.Sides = []result.Side{{Caption: "Old: " + old.Program.Name, Steps: replay(old)}, {Caption: "New: " + newest.Program.Name, Steps: replay(newest)}}
+	case result.InDOSBox:
+		f.Sides = []result.Side{{Caption: "In the interpreter", Steps: replay(newest)}, {Caption: "In DOSBox"}}
+	case result.Counterexample:
+		f.Sides = []result.Side{{Caption: "Wanted by the rules"}, {Caption: "Found", Steps: replay(newest)}}
+	default:
+		f.Sides = []result.Side{{Caption: newest.Program.Name, Steps: replay(newest)}}
+	}
+	for i, last := range []*scenario.Frame{f.Want, f.Got}[2-len(f.Sides):] {
+		steps := slices.DeleteFunc(f.Sides[i].Steps, func(step result.Step) bool { return step.Line >= f.Line })
+		f.Sides[i] = result.Side{Caption: display.Name(f.Sides[i].Caption), Steps: append(steps, result.Step{Line: f.Line, Screen: o.Screens.Screen(last)})}
+	}
+}
+
+func isInput(line string) bool {
+	events, err := script.ParseEvents(line)
+	return err == nil && len(events) > 0
+}

@@ -1,0 +1,133 @@
+package scenario
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/png"
+)
+
+// Picture is what a [Frame] looks like, in a form that needs no knowledge of video
+// modes. Image files, the terminal and the report's page all draw from it.
+type Picture struct {
+	// Cols and Rows count the characters. Cells has them row by row.
+	Cols, Rows int
+	Cells      []Cell
+	// Width and Height count the pixels. Pixels has the colour number of each, row
+	// by row. It is empty for a text screen, which is drawn from its cells.
+	Width, Height int
+	Pixels        string
+	// Palette has the colour for each number.
+	Palette []color.RGBA
+	Border  byte
+	Cursor  Cursor
+}
+
+// Cell is a character with the numbers of its colours.
+type Cell struct {
+	Char, Foreground, Background byte
+	Blinks                       bool
+}
+
+const glyphHeight = 16 // on a text screen
+
+// TextPalette is the sixteen colours of a text screen.
+var TextPalette = func() (palette []color.RGBA) {
+	for number := range byte(16) {
+		level := func(bit byte) uint8 { return number>>bit&1*0xAA + number>>3*0x55 }
+		palette = append(palette, color.RGBA{level(2), level(1), level(0), 0xFF})
+	}
+	palette[6].G = 0x55 // a colour monitor halves the green of dark yellow, to make brown
+	return palette
+}()
+
+// Hides reports whether an attribute of text gives a character the colour of its background.
+func Hides(attribute byte) bool { return attribute&15 == attribute>>4&7 }
+
+// Picture works out what the frame looks like.
+func (f *Frame) Picture() *Picture {
+	p := &Picture{
+		Cols: f.Width(), Rows: f.Height(), Width: Cols * CellPixels, Height: f.Height() * glyphHeight,
+		Palette: TextPalette, Border: f.Border, Cursor: f.Cursor,
+	}
+	p.Cells = make([]Cell, p.Cols*p.Rows)
+	for i := range p.Cells {
+		char, attribute := f.Cells[2*i], f.Cells[2*i+1]
+		p.Cells[i] = Cell{Char: char, Foreground: attribute & 15, Background: attribute >> 4 & 7, Blinks: attribute >= 0x80}
+		if f.Kind() == GraphicsFrame {
+			p.Cells[i] = f.readCell(i%p.Cols, i/p.Cols)
+		}
+	}
+	if f.Kind() == GraphicsFrame {
+		p.Width, p.Height, p.Pixels = PixelCols, PixelRows, sized([]byte(f.Pixels), PixelCols*PixelRows)
+		p.Palette = make([]color.RGBA, paletteColors)
+		for number := range p.Palette {
+			p.Palette[number] = f.paletteColor(byte(number))
+		}
+	}
+	return p
+}
+
+// Image draws the picture without its cursor and pointer, and with blinking text lit.
+func (p *Picture) Image() *image.Paletted {
+	drawn := image.NewPaletted(image.Rect(0, 0, p.Width, p.Height), nil)
+	for _, c := range p.Palette {
+		drawn.Palette = append(drawn.Palette, c)
+	}
+	if copy(drawn.Pix, p.Pixels) > 0 {
+		return drawn
+	}
+	width := p.Width / p.Cols
+	for i, cell := range p.Cells {
+		for y := range glyphHeight {
+			bits := largeFont[int(cell.Char)*glyphHeight+y]
+			line := drawn.Pix[drawn.PixOffset(i%p.Cols*width, i/p.Cols*glyphHeight+y):][:width]
+			for x := range line {
+				line[x] = cell.Background
+				if bits<<(x*CellPixels/width)&0x80 != 0 {
+					line[x] = cell.Foreground
+				}
+			}
+		}
+	}
+	return drawn
+}
+
+// PNG is [Picture.Image] as a file.
+func (p *Picture) PNG() []byte {
+	var file bytes.Buffer
+	_ = png.Encode(&file, p.Image()) // a valid image, into memory
+	return file.Bytes()
+}
+
+// Differences compares the picture with an image of its size, to the six bits that a VGA
+// has of each primary. It counts the pixels that differ, and lists the first in each cell.
+func (p *Picture) Differences(other image.Image) (count int, places []Place) {
+	levels := func(c color.Color) [3]uint32 {
+		r, g, b, _ := c.RGBA()
+		return [...]uint32{r >> 10, g >> 10, b >> 10}
+	}
+	drawn, width, height := p.Image(), p.Width/p.Cols, p.Height/p.Rows
+	for cell := range p.Cells {
+		col, row, before := cell%p.Cols, cell/p.Cols, count
+		for i := range width * height {
+			x, y := col*width+i%width, row*height+i/width
+			if levels(drawn.At(x, y)) == levels(other.At(x, y)) {
+				continue
+			}
+			if count == before {
+				places = append(places, Place{Col: col, Row: row, IsPixel: p.Pixels != "", X: x, Y: y})
+			}
+			count++
+		}
+	}
+	return count, places
+}
+
+// Place is a cell of the screen.
+type Place struct {
+	Col, Row int
+	// IsPixel says that only the point X, Y of a graphics screen is meant, which lies in that cell.
+	IsPixel bool
+	X, Y    int
+}
