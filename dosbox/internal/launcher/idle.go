@@ -118,7 +118,7 @@ func (a launcher) halt() {
 	a.Comment("The program has executed HLT.")
 	a.Proc("halt", func() {
 		a.Mov(AL, Halted)
-		a.Cmp(Byte("deaf"), 0)
+		a.Cmp(Byte("interrupts_off"), 0)
 		a.Jne("give_up")
 		a.Xor(AX, AX)
 		a.Xchg(AL, Byte("just_polled"))

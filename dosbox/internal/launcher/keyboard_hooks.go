@@ -37,7 +37,7 @@ func (a launcher) keyController() {
 		a.Mov(AL, Byte("mask"))
 		a.And(AL, keyLine)
 		a.Or(AL, Byte("in_service"))
-		a.Or(AL, Byte("deaf"))
+		a.Or(AL, Byte("interrupts_off"))
 		a.Or(AL, Byte("in_key"))
 		a.Jnz("done")
 		a.Call("load_port")

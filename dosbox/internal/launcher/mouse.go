@@ -41,7 +41,7 @@ func (a launcher) mouseHook() {
 		}
 		a.saveRegisters()
 		a.branch(AX, when{0x00, "restart"}, when{0x01, "show"}, when{0x02, "hide"}, when{0x03, "state"},
-			when{0x05, "pressed"}, when{0x06, "released"}, when{0x0B, "tell_motion"}, when{0x0C, "handler"},
+			when{0x05, "pressed"}, when{0x06, "released"}, when{0x0B, "get_motion"}, when{0x0C, "handler"},
 			when{0x14, "handler"}, when{0x21, "restart"})
 		a.Jmp("chain")
 		a.Label("handler")

@@ -43,7 +43,7 @@ func (a launcher) mouseHandler() {
 		a.callOld("mouse")
 		a.Ret()
 	})
-	a.Proc("tell_motion", func() {
+	a.Proc("get_motion", func() {
 		a.Call("poll")
 		a.Mov(AX, Word("motion_across"))
 		a.Mov(Word(BP, savedCX), AX)
@@ -76,7 +76,7 @@ func (a launcher) mouseHandler() {
 		a.Cmp(Word("mouse_events"), 0)
 		a.Je("done")
 		a.Call("in_handler")
-		a.Or(DL, Byte("deaf"))
+		a.Or(DL, Byte("interrupts_off"))
 		a.Jnz("done")
 		a.Call("took_input")
 		a.Call("find_pointer")

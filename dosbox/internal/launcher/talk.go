@@ -67,7 +67,7 @@ func (a launcher) talk() {
 		a.Mov(Byte("waiting"), 0)
 		a.Mov(Word("wait_left"), 0)
 		a.Mov(Word("wait_left", 2), 0)
-		a.Mov(Word("patience"), scenario.TicksPerMinute)
+		a.Mov(Word("settle_ticks"), scenario.TicksPerMinute)
 		a.Mov(CX, Word("command", commandLow))
 		a.Mov(DX, Word("command", commandHigh))
 		a.Mov(BL, Byte("command", commandOp))
@@ -128,7 +128,7 @@ func (a launcher) simpleCommands() {
 		a.Ret()
 	})
 	a.Proc("obey_resume", func() {
-		a.Mov(Word("patience"), CX)
+		a.Mov(Word("settle_ticks"), CX)
 		a.Cmp(Byte("status", statusState), scenario.Waiting)
 		a.Jne("let_run")
 		a.Jmp("stay")

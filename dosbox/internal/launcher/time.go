@@ -11,12 +11,12 @@ import (
 const wholeTick = 0xFFFF
 
 func (a launcher) time() {
-	a.wordVars("tick_left", "timer_left", "timer_period", "ticks", "ticks_since_event", "patience")
+	a.wordVars("tick_left", "timer_left", "timer_period", "ticks", "ticks_since_event", "settle_ticks")
 	a.WordArray("wait_left", 2)
 	a.ByteVar("waiting") // the event is a wait
 	a.ByteVar("delayed") // since the event, the program has asked for the time or slept
 	a.byteVars("timer_pending", "in_timer")
-	a.ByteVar("deaf") // the program has disabled interrupts
+	a.ByteVar("interrupts_off") // the program has disabled interrupts
 
 	a.heartbeat()
 	a.advance()
@@ -85,7 +85,7 @@ func (a launcher) advance() {
 		a.Mov(AL, Byte("mask"))
 		a.Or(AL, Byte("in_service"))
 		a.And(AL, timerLine)
-		a.Or(AL, Byte("deaf"))
+		a.Or(AL, Byte("interrupts_off"))
 		a.Or(AL, Byte("in_timer"))
 		a.Jnz("done")
 		a.Xchg(AL, Byte("timer_pending"))
@@ -112,7 +112,7 @@ func (a launcher) tick() {
 		a.Sbb(Word("wait_left", 2), 0)
 		a.Jmp("pass")
 		a.Label("settling")
-		a.Mov(AX, Word("patience"))
+		a.Mov(AX, Word("settle_ticks"))
 		a.Cmp(Word("ticks_since_event"), AX)
 		a.Jb("pass")
 		a.Cmp(Byte("delayed"), 0)

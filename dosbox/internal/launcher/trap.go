@@ -14,7 +14,7 @@ func (a launcher) trap() {
 		a.saveRegisters()
 		a.Test(Word(BP, savedFlags), interruptFlag)
 		a.Jnz("decode")
-		a.Mov(Byte("deaf"), 1)
+		a.Mov(Byte("interrupts_off"), 1)
 		a.Label("decode")
 		a.Les(SI, Mem(BP, savedIP))
 		a.Mov(BX, Word(BP, savedDS))
@@ -90,7 +90,7 @@ func (a launcher) trap() {
 		a.Pop(Word(BP, savedIP))
 
 		a.Label("done")
-		a.Mov(Byte("deaf"), 0)
+		a.Mov(Byte("interrupts_off"), 0)
 		a.Jmp("return")
 	})
 	a.writeString()

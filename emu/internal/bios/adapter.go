@@ -38,7 +38,7 @@ func (b *BIOS) installVideoROM() {
 
 // adapterFunctions are those of INT 10h function 12h, by BL.
 var adapterFunctions = functions{
-	0x10: (*BIOS).tellAdapter,
+	0x10: (*BIOS).getAdapter,
 	0x20: ignore, // another routine for Print Screen
 	0x30: (*BIOS).chooseScanLines,
 	0x34: (*BIOS).chooseCursorScaling,
@@ -47,7 +47,7 @@ var adapterFunctions = functions{
 
 func (b *BIOS) adapterService() error { return b.dispatchVideo(cpu.BL, &adapterFunctions) }
 
-func (b *BIOS) tellAdapter() error {
+func (b *BIOS) getAdapter() error {
 	switches := uint16(b.data(dataVideoSwitches))
 	b.CPU.SetReg(cpu.BX, memory256KiB)
 	b.CPU.SetReg(cpu.CX, switches>>4<<8|switches&0x0F)
@@ -75,8 +75,8 @@ func (b *BIOS) chooseCursorScaling() error {
 	return b.acknowledge()
 }
 
-// tellDisplays is function 1Ah.
-func (b *BIOS) tellDisplays() error {
+// getDisplays is function 1Ah.
+func (b *BIOS) getDisplays() error {
 	if b.CPU.Reg8(cpu.AL) != 0 {
 		return b.unsupportedVideo(cpu.AL)
 	}
@@ -85,8 +85,8 @@ func (b *BIOS) tellDisplays() error {
 	return nil
 }
 
-// tellVideoState is function 1Bh, which fills 64 bytes at ES:DI.
-func (b *BIOS) tellVideoState() error {
+// getVideoState is function 1Bh, which fills 64 bytes at ES:DI.
+func (b *BIOS) getVideoState() error {
 	if b.CPU.Reg(cpu.BX) != 0 {
 		b.CPU.SetReg8(cpu.AL, 0)
 		return nil
@@ -111,8 +111,8 @@ func (b *BIOS) tellVideoState() error {
 	return b.acknowledge()
 }
 
-// tellLightPen is function 04h. There is none.
-func (b *BIOS) tellLightPen() error {
+// getLightPen is function 04h. There is none.
+func (b *BIOS) getLightPen() error {
 	b.CPU.SetReg(cpu.AX, 0)
 	return nil
 }

@@ -109,16 +109,16 @@ func (b *BIOS) countTick() {
 }
 
 var timeFunctions = functions{
-	0x00: (*BIOS).tellTicks,
+	0x00: (*BIOS).getTicks,
 	0x01: (*BIOS).setTicks,
-	0x02: (*BIOS).tellTime,
-	0x04: (*BIOS).tellDate,
+	0x02: (*BIOS).getTime,
+	0x04: (*BIOS).getDate,
 }
 
 // timeService is INT 1Ah.
 func (b *BIOS) timeService() error { return b.dispatch(vectorTime, &timeFunctions) }
 
-func (b *BIOS) tellTicks() error {
+func (b *BIOS) getTicks() error {
 	if err := b.PollClock(); err != nil {
 		return err
 	}
@@ -139,7 +139,7 @@ func (b *BIOS) setTicks() error {
 	return nil
 }
 
-func (b *BIOS) tellTime() error {
+func (b *BIOS) getTime() error {
 	if err := b.PollClock(); err != nil {
 		return err
 	}
@@ -150,7 +150,7 @@ func (b *BIOS) tellTime() error {
 	return nil
 }
 
-func (b *BIOS) tellDate() error {
+func (b *BIOS) getDate() error {
 	today := b.Today()
 	b.CPU.SetReg(cpu.CX, bcd(today.Year()/100)<<8|bcd(today.Year()%100))
 	b.CPU.SetReg(cpu.DX, bcd(int(today.Month()))<<8|bcd(today.Day()))

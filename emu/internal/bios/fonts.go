@@ -51,7 +51,7 @@ var fontFunctions = functions{
 	0x22: func(b *BIOS) error { return b.chooseGlyphs(mediumFont, 14) },
 	0x23: func(b *BIOS) error { return b.chooseGlyphs(smallFont, 8) },
 	0x24: func(b *BIOS) error { return b.chooseGlyphs(largeFont, 16) },
-	0x30: (*BIOS).tellFont,
+	0x30: (*BIOS).getFont,
 }
 
 func (b *BIOS) fontService() error { return b.dispatchVideo(cpu.AL, &fontFunctions) }
@@ -98,8 +98,8 @@ func (b *BIOS) chooseGlyphs(font cpu.Address, height uint16) error {
 	return nil
 }
 
-// tellFont gives the font that BH asks for, and the size of the current one.
-func (b *BIOS) tellFont() error {
+// getFont gives the font that BH asks for, and the size of the current one.
+func (b *BIOS) getFont() error {
 	fonts := [...]cpu.Address{
 		b.Vector(vectorUpperFont), b.Vector(vectorFont), mediumFont, smallFont, upperHalf, noAlternates, largeFont, noAlternates,
 	}

@@ -103,12 +103,12 @@ func (b *BIOS) DropEnhancedKeys() {
 var keyboardFunctions = functions{
 	0x00: (*BIOS).readOriginalKey,
 	0x01: (*BIOS).pollOriginalKey,
-	0x02: (*BIOS).tellShiftKeys,
+	0x02: (*BIOS).getShiftKeys,
 	0x03: (*BIOS).setRepeat,
 	0x05: (*BIOS).storeKey,
 	0x10: (*BIOS).readKey,
 	0x11: (*BIOS).pollKey,
-	0x12: (*BIOS).tellAllShiftKeys,
+	0x12: (*BIOS).getAllShiftKeys,
 	// Probes for resident programs.
 	0x55: ignore,
 	0xFF: ignore,
@@ -161,7 +161,7 @@ func (b *BIOS) answerPoll(key Key, waiting bool) error {
 	return nil
 }
 
-func (b *BIOS) tellShiftKeys() error {
+func (b *BIOS) getShiftKeys() error {
 	if err := b.PollInput(); err != nil {
 		return err
 	}
@@ -169,8 +169,8 @@ func (b *BIOS) tellShiftKeys() error {
 	return nil
 }
 
-func (b *BIOS) tellAllShiftKeys() error {
-	if err := b.tellShiftKeys(); err != nil {
+func (b *BIOS) getAllShiftKeys() error {
+	if err := b.getShiftKeys(); err != nil {
 		return err
 	}
 	b.CPU.SetReg8(cpu.AH, b.data(dataKeysDown)&^insertOn)

@@ -44,7 +44,7 @@ func (b *BIOS) mouseInterrupt() error {
 	m := &b.Mouse
 	b.CPU.SetReg(cpu.AX, m.events&m.wanted)
 	m.events = 0
-	b.tellPlace(m.buttons, m.X.Position, m.Y.Position)
+	b.returnPosition(m.buttons, m.X.Position, m.Y.Position)
 	across, down := m.motion()
 	b.CPU.SetReg(cpu.SI, across)
 	b.CPU.SetReg(cpu.DI, down)

@@ -12,27 +12,27 @@ var mouseFunctions = [...]func(*BIOS) error{
 	0x00: (*BIOS).resetMouse,
 	0x01: (*BIOS).showPointer,
 	0x02: (*BIOS).hidePointer,
-	0x03: (*BIOS).tellMouseState,
+	0x03: (*BIOS).getMouseState,
 	0x04: (*BIOS).movePointer,
-	0x05: (*BIOS).tellPresses,
-	0x06: (*BIOS).tellReleases,
+	0x05: (*BIOS).getPresses,
+	0x06: (*BIOS).getReleases,
 	0x07: func(b *BIOS) error { return b.limitPointer(&b.Mouse.X) },
 	0x08: func(b *BIOS) error { return b.limitPointer(&b.Mouse.Y) },
 	0x09: (*BIOS).tweakPointer, // the pointer's shape in graphics, which a frame does not show
 	0x0A: (*BIOS).tweakPointer, // and in text
-	0x0B: (*BIOS).tellMotion,
+	0x0B: (*BIOS).getMotion,
 	0x0C: (*BIOS).setMouseHandler,
 	0x0F: (*BIOS).tweakPointer, // mickeys to a pixel: clicks are given in pixels
 	0x10: (*BIOS).tweakPointer, // where the pointer hides by itself
 	0x13: (*BIOS).tweakPointer, // the speed at which motion doubles
 	0x14: (*BIOS).swapMouseHandler,
 	0x1A: (*BIOS).setSensitivity,
-	0x1B: (*BIOS).tellSensitivity,
+	0x1B: (*BIOS).getSensitivity,
 	0x1C: ignore, // the rate of reports
 	0x1D: (*BIOS).setMousePage,
-	0x1E: (*BIOS).tellMousePage,
+	0x1E: (*BIOS).getMousePage,
 	0x21: (*BIOS).resetMouse,
-	0x24: (*BIOS).tellMouseVersion,
+	0x24: (*BIOS).getMouseVersion,
 }
 
 // mouseService is INT 33h.
@@ -80,24 +80,24 @@ func (b *BIOS) limitPointer(axis *Axis) error {
 	return nil
 }
 
-func (b *BIOS) tellMouseState() error {
+func (b *BIOS) getMouseState() error {
 	m := &b.Mouse
 	m.watched = m.buttons != 0
 	if err := b.PollInput(); err != nil {
 		return err
 	}
-	b.tellPlace(m.buttons, m.X.Position, m.Y.Position)
+	b.returnPosition(m.buttons, m.X.Position, m.Y.Position)
 	return nil
 }
 
-func (b *BIOS) tellPresses() error { return b.tellLog(&b.Mouse.presses) }
+func (b *BIOS) getPresses() error { return b.getButtonLog(&b.Mouse.presses) }
 
-func (b *BIOS) tellReleases() error {
+func (b *BIOS) getReleases() error {
 	b.Mouse.watched = b.Mouse.buttons != 0
-	return b.tellLog(&b.Mouse.releases)
+	return b.getButtonLog(&b.Mouse.releases)
 }
 
-func (b *BIOS) tellLog(logs *[2]buttonLog) error {
+func (b *BIOS) getButtonLog(logs *[2]buttonLog) error {
 	log := &logs[min(b.CPU.Reg(cpu.BX), 1)]
 	if log.count > 0 {
 		b.TookInput()
@@ -105,12 +105,12 @@ func (b *BIOS) tellLog(logs *[2]buttonLog) error {
 		return err
 	}
 	b.CPU.SetReg(cpu.AX, b.Mouse.buttons)
-	b.tellPlace(log.count, log.x, log.y)
+	b.returnPosition(log.count, log.x, log.y)
 	log.count = 0
 	return nil
 }
 
-func (b *BIOS) tellPlace(bx uint16, x, y int16) {
+func (b *BIOS) returnPosition(bx uint16, x, y int16) {
 	// A driver rounds to what the screen can show. DOSBox's does not round to characters.
 	const cell = 8
 	switch {
@@ -125,7 +125,7 @@ func (b *BIOS) tellPlace(bx uint16, x, y int16) {
 	b.CPU.SetReg(cpu.DX, uint16(y))
 }
 
-func (b *BIOS) tellMotion() error {
+func (b *BIOS) getMotion() error {
 	if err := b.PollInput(); err != nil {
 		return err
 	}
@@ -146,7 +146,7 @@ func (b *BIOS) setSensitivity() error {
 	return b.tweakPointer()
 }
 
-func (b *BIOS) tellSensitivity() error {
+func (b *BIOS) getSensitivity() error {
 	for i, register := range sensitivityRegisters {
 		b.CPU.SetReg(register, b.Mouse.sensitivity[i])
 	}
@@ -158,12 +158,12 @@ func (b *BIOS) setMousePage() error {
 	return nil
 }
 
-func (b *BIOS) tellMousePage() error {
+func (b *BIOS) getMousePage() error {
 	b.CPU.SetReg(cpu.BX, b.Mouse.page)
 	return nil
 }
 
-func (b *BIOS) tellMouseVersion() error {
+func (b *BIOS) getMouseVersion() error {
 	const version, ps2 = 0x0805, 0x0400 // as DOSBox reports
 	b.CPU.SetReg(cpu.BX, version)
 	b.CPU.SetReg(cpu.CX, ps2)

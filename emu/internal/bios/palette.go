@@ -14,17 +14,17 @@ var paletteFunctions = functions{
 	0x01: (*BIOS).setOverscan,
 	0x02: (*BIOS).setAttributes,
 	0x03: (*BIOS).chooseBlinking,
-	0x07: (*BIOS).tellAttribute,
-	0x08: (*BIOS).tellOverscan,
-	0x09: (*BIOS).tellAttributes,
+	0x07: (*BIOS).getAttribute,
+	0x08: (*BIOS).getOverscan,
+	0x09: (*BIOS).getAttributes,
 	0x10: (*BIOS).setColour,
 	0x12: (*BIOS).setColours,
 	0x13: (*BIOS).chooseColourPage,
-	0x15: (*BIOS).tellColour,
-	0x17: (*BIOS).tellColours,
+	0x15: (*BIOS).getColour,
+	0x17: (*BIOS).getColours,
 	0x18: (*BIOS).setPixelMask,
-	0x19: (*BIOS).tellPixelMask,
-	0x1A: (*BIOS).tellColourPage,
+	0x19: (*BIOS).getPixelMask,
+	0x1A: (*BIOS).getColourPage,
 	0x1B: (*BIOS).turnGrey,
 }
 
@@ -54,7 +54,7 @@ func (b *BIOS) setAttribute() error {
 	return nil
 }
 
-func (b *BIOS) tellAttribute() error {
+func (b *BIOS) getAttribute() error {
 	if index := int(b.CPU.Reg8(cpu.BL)); index < len(b.attributes()) {
 		b.CPU.SetReg8(cpu.BH, b.attributes()[index])
 	}
@@ -66,7 +66,7 @@ func (b *BIOS) setOverscan() error {
 	return nil
 }
 
-func (b *BIOS) tellOverscan() error {
+func (b *BIOS) getOverscan() error {
 	b.CPU.SetReg8(cpu.BH, b.attributes()[chip.AttributeBorder])
 	return nil
 }
@@ -78,7 +78,7 @@ func (b *BIOS) setAttributes() error {
 	return nil
 }
 
-func (b *BIOS) tellAttributes() error {
+func (b *BIOS) getAttributes() error {
 	table := b.Pointer(cpu.ES, cpu.DX)
 	b.Store(table, b.attributes()[:textColours]...)
 	b.Store(table.Plus(textColours), b.attributes()[chip.AttributeBorder])
@@ -102,7 +102,7 @@ func (b *BIOS) setColour() error {
 	return nil
 }
 
-func (b *BIOS) tellColour() error {
+func (b *BIOS) getColour() error {
 	colour := b.palette().Colour(b.CPU.Reg8(cpu.BL))
 	for i, register := range [...]cpu.Reg8{cpu.DH, cpu.CH, cpu.CL} {
 		b.CPU.SetReg8(register, colour[i])
@@ -128,7 +128,7 @@ func (b *BIOS) setColours() error {
 	})
 }
 
-func (b *BIOS) tellColours() error {
+func (b *BIOS) getColours() error {
 	return b.eachColour(func(index byte, entry cpu.Address) {
 		colour := b.palette().Colour(index)
 		b.Store(entry, colour[:]...)
@@ -149,7 +149,7 @@ func (b *BIOS) setPixelMask() error {
 	return nil
 }
 
-func (b *BIOS) tellPixelMask() error {
+func (b *BIOS) getPixelMask() error {
 	b.CPU.SetReg(cpu.BX, uint16(b.palette().Mask))
 	return nil
 }
@@ -170,7 +170,7 @@ func (b *BIOS) chooseColourPage() error {
 	return nil
 }
 
-func (b *BIOS) tellColourPage() error {
+func (b *BIOS) getColourPage() error {
 	page := uint16(b.attributes()[chip.AttributePage] % 16)
 	if b.attributes()[chip.AttributeMode]&smallPages != 0 {
 		b.CPU.SetReg(cpu.BX, page<<8|1)

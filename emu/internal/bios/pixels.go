@@ -31,7 +31,7 @@ func (b *BIOS) putPixel() error {
 	return nil
 }
 
-func (b *BIOS) tellPixel() error {
+func (b *BIOS) getPixel() error {
 	if b.graphics() {
 		b.CPU.SetReg8(cpu.AL, b.CPU.Peek(b.pixelInCXDX()))
 	}

@@ -26,12 +26,12 @@ func (b *BIOS) installIdentity() {
 var systemFunctions = functions{
 	0x10: (*BIOS).refuse, // TopView and DESQview
 	0x4F: (*BIOS).interceptKey,
-	0x84: (*BIOS).tellJoystick,
+	0x84: (*BIOS).getJoystick,
 	0x86: (*BIOS).sleep,
-	0x88: (*BIOS).tellExtendedMemory,
+	0x88: (*BIOS).getExtendedMemory,
 	0x90: (*BIOS).succeed, // a device is busy
 	0x91: (*BIOS).succeed, // and is done
-	0xC0: (*BIOS).tellConfiguration,
+	0xC0: (*BIOS).getConfiguration,
 }
 
 // systemService is INT 15h.
@@ -56,8 +56,8 @@ func (b *BIOS) interceptKey() error {
 	return nil
 }
 
-// tellJoystick finds none: no button is down, and no axis answers.
-func (b *BIOS) tellJoystick() error {
+// getJoystick finds none: no button is down, and no axis answers.
+func (b *BIOS) getJoystick() error {
 	const buttonsUp = 0xF0
 	if b.CPU.Reg(cpu.DX) == 0 {
 		b.CPU.SetReg(cpu.AX, buttonsUp)
@@ -81,12 +81,12 @@ func (b *BIOS) sleep() error {
 	return nil
 }
 
-func (b *BIOS) tellExtendedMemory() error {
+func (b *BIOS) getExtendedMemory() error {
 	b.CPU.SetReg8(cpu.AL, 0)
 	return b.succeed()
 }
 
-func (b *BIOS) tellConfiguration() error {
+func (b *BIOS) getConfiguration() error {
 	b.ReturnPointer(cpu.ES, cpu.BX, configuration)
 	return b.succeed()
 }

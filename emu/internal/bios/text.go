@@ -51,7 +51,7 @@ func (b *BIOS) putCell(cell cpu.Address, char byte, attribute int) {
 	}
 }
 
-func (b *BIOS) tellCell() error {
+func (b *BIOS) getCell() error {
 	page := b.pageInBH()
 	if b.graphics() {
 		b.CPU.SetReg(cpu.AX, uint16(b.recogniseGlyph(b.cursor(page))))

@@ -19,25 +19,25 @@ var videoFunctions = functions{
 	0x00: (*BIOS).chooseMode,
 	0x01: (*BIOS).chooseCursorShape,
 	0x02: (*BIOS).placeCursor,
-	0x03: (*BIOS).tellCursor,
-	0x04: (*BIOS).tellLightPen,
+	0x03: (*BIOS).getCursor,
+	0x04: (*BIOS).getLightPen,
 	0x05: (*BIOS).choosePage,
 	0x06: (*BIOS).scrollUp,
 	0x07: (*BIOS).scrollDown,
-	0x08: (*BIOS).tellCell,
+	0x08: (*BIOS).getCell,
 	0x09: (*BIOS).fillWithColour,
 	0x0A: (*BIOS).fillKeepingColour,
 	0x0B: (*BIOS).chooseBorder,
 	0x0C: (*BIOS).putPixel,
-	0x0D: (*BIOS).tellPixel,
+	0x0D: (*BIOS).getPixel,
 	0x0E: (*BIOS).printAL,
-	0x0F: (*BIOS).tellMode,
+	0x0F: (*BIOS).getMode,
 	0x10: (*BIOS).paletteService,
 	0x11: (*BIOS).fontService,
 	0x12: (*BIOS).adapterService,
 	0x13: (*BIOS).writeString,
-	0x1A: (*BIOS).tellDisplays,
-	0x1B: (*BIOS).tellVideoState,
+	0x1A: (*BIOS).getDisplays,
+	0x1B: (*BIOS).getVideoState,
 	// Probes for what this PC lacks.
 	0x6F: ignore, // Video Seven
 	0xCC: ignore, // UltraVision
@@ -89,7 +89,7 @@ func (b *BIOS) chooseMode() error {
 	return nil
 }
 
-func (b *BIOS) tellMode() error {
+func (b *BIOS) getMode() error {
 	b.CPU.SetReg(cpu.AX, b.dataWord(dataColumns)<<8|uint16(b.data(dataVideoMode)|b.data(dataVideoOptions)&keepsScreen))
 	b.CPU.SetReg8(cpu.BH, b.data(dataPage))
 	return nil
@@ -203,7 +203,7 @@ func (b *BIOS) placeCursor() error {
 	return nil
 }
 
-func (b *BIOS) tellCursor() error {
+func (b *BIOS) getCursor() error {
 	b.CPU.SetReg(cpu.DX, b.cursor(b.pageInBH()).word())
 	b.CPU.SetReg(cpu.CX, b.dataWord(dataCursorShape))
 	return nil

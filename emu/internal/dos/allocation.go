@@ -51,13 +51,13 @@ func (d *DOS) resize() error {
 }
 
 func (d *DOS) controlStrategy() error {
-	const tell, set, tellUpperMemory = 0, 1, 2
+	const get, set, getUpperMemory = 0, 1, 2
 	switch d.CPU.Reg8(cpu.AL) {
-	case tell:
+	case get:
 		d.CPU.SetReg(cpu.AX, uint16(d.strategy))
 	case set:
 		d.strategy = strategy(d.CPU.Reg8(cpu.BL))
-	case tellUpperMemory:
+	case getUpperMemory:
 		d.CPU.SetReg8(cpu.AL, 0)
 	default:
 		return errInvalidFunction

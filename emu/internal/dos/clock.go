@@ -40,7 +40,7 @@ func TimeOf(stamp drive.Stamp) time.Time {
 
 func (d *DOS) stampNow() drive.Stamp { return StampOf(d.shifted(d.bios.Now())) }
 
-func (d *DOS) tellDate() error {
+func (d *DOS) getDate() error {
 	d.bios.ClaimMidnight()
 	today := d.shifted(d.bios.Today())
 	d.CPU.SetReg(cpu.CX, uint16(today.Year()))
@@ -49,7 +49,7 @@ func (d *DOS) tellDate() error {
 	return nil
 }
 
-func (d *DOS) tellTime() error {
+func (d *DOS) getTime() error {
 	if err := d.PollClock(); err != nil {
 		return err
 	}

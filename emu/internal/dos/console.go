@@ -140,10 +140,10 @@ func (d *DOS) pollChar() error {
 	if err := d.checkBreak(&in); err != nil {
 		return err
 	}
-	return d.tellInputStatus(&in)
+	return d.getInputStatus(&in)
 }
 
-func (d *DOS) tellInputStatus(f *openFile) error {
+func (d *DOS) getInputStatus(f *openFile) error {
 	ready, err := d.poll(f)
 	if err == nil {
 		d.CPU.SetReg8(cpu.AL, 0xFF*bit(ready))

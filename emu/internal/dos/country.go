@@ -21,7 +21,7 @@ func (d *DOS) countryFormats() []byte {
 	)
 }
 
-func (d *DOS) tellCountry() error {
+func (d *DOS) getCountry() error {
 	const current, setsCountry = 0, 0xFFFF
 	c := d.CPU
 	switch country := c.Reg8(cpu.AL); {
@@ -45,9 +45,9 @@ func (d *DOS) countryService() error {
 	case kind <= lastTable && c.Reg(cpu.CX) < shortest:
 		return errInvalidFunction
 	case kind == general:
-		d.tellCountryInFull()
+		d.getCountryInFull()
 	case characterTables[kind] != nil:
-		d.tellCharacterTable(kind)
+		d.getCharacterTable(kind)
 	case kind == capitalChar:
 		c.SetReg8(cpu.DL, upper(c.Reg8(cpu.DL)))
 	case kind == capitalBlock:
@@ -60,7 +60,7 @@ func (d *DOS) countryService() error {
 	return nil
 }
 
-func (d *DOS) tellCountryInFull() {
+func (d *DOS) getCountryInFull() {
 	const general, reserved = 1, 10
 	body := slices.Concat(words(unitedStates, codePage), d.countryFormats(), make([]byte, reserved))
 	record := slices.Concat([]byte{general}, words(uint16(len(body))), body)
@@ -90,7 +90,7 @@ func codesFrom(first int) (codes []byte) {
 	return codes
 }
 
-func (d *DOS) tellCharacterTable(kind byte) {
+func (d *DOS) getCharacterTable(kind byte) {
 	const spacing = 0x200
 	at, table := firstCharacterTable.Plus(spacing*int(kind)), characterTables[kind]
 	d.CPU.Write(at.Linear(), slices.Concat(words(uint16(len(table))), table))
@@ -109,9 +109,9 @@ func (d *DOS) capitalise(size int, endsAtZero bool) {
 	}
 }
 
-func (d *DOS) tellCodePage() error {
-	const tell = 1
-	if d.CPU.Reg8(cpu.AL) != tell {
+func (d *DOS) getCodePage() error {
+	const get = 1
+	if d.CPU.Reg8(cpu.AL) != get {
 		return d.unsupportedSubfunction(vectorDOS)
 	}
 	d.CPU.SetReg(cpu.BX, codePage)
@@ -119,8 +119,8 @@ func (d *DOS) tellCodePage() error {
 	return nil
 }
 
-// tellLeadBytes points at an empty table: no character takes two bytes.
-func (d *DOS) tellLeadBytes() error {
+// getLeadBytes points at an empty table: no character takes two bytes.
+func (d *DOS) getLeadBytes() error {
 	if d.CPU.Reg8(cpu.AL) != 0 {
 		d.CPU.SetReg8(cpu.AL, 0xFF)
 		return nil

@@ -78,7 +78,7 @@ func (d *DOS) terminate(psp uint16, how ending, code byte) error {
 	return nil
 }
 
-func (d *DOS) tellChildResult() error {
+func (d *DOS) getChildResult() error {
 	d.CPU.SetReg(cpu.AX, d.childResult)
 	if d.config.IBM { // MS-DOS tells it once, and clears the carry
 		d.childResult = 0

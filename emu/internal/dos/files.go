@@ -171,7 +171,7 @@ func (d *DOS) rename() error {
 }
 
 func (d *DOS) controlAttributes() error {
-	const tell, set = 0, 1
+	const get, set = 0, 1
 	c := d.CPU
 	if c.Reg8(cpu.AL) > set {
 		return errInvalidFunction
@@ -180,7 +180,7 @@ func (d *DOS) controlAttributes() error {
 	if err != nil {
 		return err
 	}
-	if c.Reg8(cpu.AL) == tell {
+	if c.Reg8(cpu.AL) == get {
 		c.SetReg(cpu.CX, uint16(p.entry.Attributes))
 		c.SetReg(cpu.AX, uint16(p.entry.Attributes))
 		return nil
@@ -194,7 +194,7 @@ func (d *DOS) controlAttributes() error {
 }
 
 func (d *DOS) controlFileTime() error {
-	const tell, set = 0, 1
+	const get, set = 0, 1
 	c := d.CPU
 	file, err := d.fileInBX()
 	switch {
@@ -202,7 +202,7 @@ func (d *DOS) controlFileTime() error {
 		return err
 	case c.Reg8(cpu.AL) > set:
 		return errInvalidFunction
-	case c.Reg8(cpu.AL) == tell:
+	case c.Reg8(cpu.AL) == get:
 		d.Reads(bios.ClockBytes) // a file's time can tell the clock's
 		modified := d.stampNow()
 		if file.isOnDrive() {

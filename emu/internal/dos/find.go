@@ -37,7 +37,7 @@ func (d *DOS) setTransferArea() error {
 	return nil
 }
 
-func (d *DOS) tellTransferArea() error {
+func (d *DOS) getTransferArea() error {
 	d.ReturnPointer(cpu.ES, cpu.BX, d.transferArea)
 	return nil
 }
@@ -54,7 +54,7 @@ func (d *DOS) findFirst() error {
 	if p.device != noDevice {
 		const isDevice = 0x40
 		s.Next = noEntry
-		return d.tellMatch(&s, drive.Entry{Name: p.name, Attributes: isDevice, Modified: d.stampNow()})
+		return d.returnMatch(&s, drive.Entry{Name: p.name, Attributes: isDevice, Modified: d.stampNow()})
 	}
 	err = d.find(&s)
 	if err != nil {
@@ -84,14 +84,14 @@ func (d *DOS) find(s *search) error {
 		}
 		if len(matches) == 2 {
 			s.Next = entry.ID
-			return d.tellMatch(s, matches[0])
+			return d.returnMatch(s, matches[0])
 		}
 	}
 	if len(matches) == 0 {
 		return errNoMoreFiles
 	}
 	s.Next = noEntry
-	return d.tellMatch(s, matches[0])
+	return d.returnMatch(s, matches[0])
 }
 
 // remaining lists a folder from where a search stands, as DOSBox does: the
@@ -142,7 +142,7 @@ func (d *DOS) resumePoint(s *search) (from drive.Entry, dots []drive.Entry) {
 	return drive.Entry{Name: last + "\x00", Attributes: s.Attributes}, nil
 }
 
-func (d *DOS) tellMatch(s *search, entry drive.Entry) error {
+func (d *DOS) returnMatch(s *search, entry drive.Entry) error {
 	d.Reads(bios.ClockBytes) // a file's time can tell the clock's
 	s.Attributes = entry.Attributes
 	s.Time = entry.Modified.Time

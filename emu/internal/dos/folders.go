@@ -7,7 +7,7 @@ import (
 	"com86/emu/internal/drive"
 )
 
-func (d *DOS) tellDrive() error {
+func (d *DOS) getDrive() error {
 	d.CPU.SetReg8(cpu.AL, driveC)
 	return nil
 }
@@ -18,7 +18,7 @@ func (d *DOS) selectDrive() error {
 	return nil
 }
 
-func (d *DOS) tellFreeSpace() error {
+func (d *DOS) getFreeSpace() error {
 	const sectorSize, sectorsInCluster = 512, 4
 	const clusterSize = sectorSize * sectorsInCluster
 	c := d.CPU
@@ -79,7 +79,7 @@ func (d *DOS) changeFolder() error {
 	return nil
 }
 
-func (d *DOS) tellFolder() error {
+func (d *DOS) getFolder() error {
 	if !isOurDrive(d.CPU.Reg8(cpu.DL)) {
 		return errInvalidDrive
 	}

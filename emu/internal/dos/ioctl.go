@@ -14,15 +14,15 @@ const (
 )
 
 var handleControls = map[byte]func(*DOS, *openFile) error{
-	0x00: (*DOS).tellInformation,
+	0x00: (*DOS).getInformation,
 	0x01: (*DOS).setInformation,
-	0x06: (*DOS).tellInputStatus,
-	0x07: (*DOS).tellOutputStatus,
-	0x0A: (*DOS).tellInformation, // in which a file is never remote
+	0x06: (*DOS).getInputStatus,
+	0x07: (*DOS).getOutputStatus,
+	0x0A: (*DOS).getInformation, // in which a file is never remote
 }
 
 func (d *DOS) controlDevice() error {
-	const isRemovable, isRemote, tellDriveLetters = 0x08, 0x09, 0x0E
+	const isRemovable, isRemote, getDriveLetters = 0x08, 0x09, 0x0E
 	const fixed, localDisk = 1, 0x0802
 	c := d.CPU
 	subfunction := c.Reg8(cpu.AL)
@@ -34,7 +34,7 @@ func (d *DOS) controlDevice() error {
 		return control(d, &f)
 	}
 	switch {
-	case subfunction != isRemovable && subfunction != isRemote && subfunction != tellDriveLetters:
+	case subfunction != isRemovable && subfunction != isRemote && subfunction != getDriveLetters:
 		return d.unsupportedSubfunction(vectorDOS)
 	case !isOurDrive(c.Reg8(cpu.BL)):
 		return errInvalidDrive
@@ -48,7 +48,7 @@ func (d *DOS) controlDevice() error {
 	return nil
 }
 
-func (d *DOS) tellInformation(f *openFile) error {
+func (d *DOS) getInformation(f *openFile) error {
 	information := uint16(driveC)
 	switch {
 	case f.kind == consoleDevice:
@@ -83,7 +83,7 @@ func (d *DOS) setInformation(f *openFile) error {
 	return nil
 }
 
-func (d *DOS) tellOutputStatus(*openFile) error {
+func (d *DOS) getOutputStatus(*openFile) error {
 	d.CPU.SetReg8(cpu.AL, 0xFF)
 	return nil
 }

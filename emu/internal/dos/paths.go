@@ -129,8 +129,8 @@ func (d *DOS) noteMissing(path cpu.Address) {
 	}
 }
 
-// tellFullPath is function 60h, for which the path need not exist.
-func (d *DOS) tellFullPath() error {
+// getFullPath is function 60h, for which the path need not exist.
+func (d *DOS) getFullPath() error {
 	text, _ := d.loadPath(d.Pointer(cpu.DS, cpu.SI))
 	names, err := d.normalise(text, d.folder)
 	path := rootPath + strings.Join(names, `\`)

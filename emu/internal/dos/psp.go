@@ -92,7 +92,7 @@ func (d *DOS) badDrives(psp uint16) (flags uint16) {
 	return flags
 }
 
-func (d *DOS) tellPSP() error {
+func (d *DOS) getPSP() error {
 	d.CPU.SetReg(cpu.BX, d.psp)
 	return nil
 }

@@ -26,15 +26,15 @@ func (d *DOS) setVector() error {
 	return nil
 }
 
-func (d *DOS) tellVector() error {
+func (d *DOS) getVector() error {
 	d.ReturnPointer(cpu.ES, cpu.BX, d.bios.Vector(d.CPU.Reg8(cpu.AL)))
 	return nil
 }
 
-func (d *DOS) tellVersion() error {
-	const tellsFlags, fromMicrosoft = 1, 0xFF00
+func (d *DOS) getVersion() error {
+	const getFlags, fromMicrosoft = 1, 0xFF00
 	d.CPU.SetReg(cpu.BX, fromMicrosoft)
-	if d.CPU.Reg8(cpu.AL) == tellsFlags {
+	if d.CPU.Reg8(cpu.AL) == getFlags {
 		d.CPU.SetReg(cpu.BX, inHighMemory)
 	}
 	d.CPU.SetReg(cpu.AX, version)
@@ -54,26 +54,26 @@ func (d *DOS) setVerify() error {
 	return nil
 }
 
-func (d *DOS) tellVerify() error {
+func (d *DOS) getVerify() error {
 	d.CPU.SetReg8(cpu.AL, bit(d.verifies))
 	return nil
 }
 
 func (d *DOS) controlBreak() error {
-	const tell, set, exchange, tellBootDrive, tellTrueVersion = 0, 1, 2, 5, 6
+	const get, set, exchange, getBootDrive, getTrueVersion = 0, 1, 2, 5, 6
 	c := d.CPU
 	old, wanted := d.checksBreak, c.Reg8(cpu.DL)&1 != 0
 	switch c.Reg8(cpu.AL) {
-	case tell:
+	case get:
 		c.SetReg8(cpu.DL, bit(old))
 	case set:
 		d.checksBreak = wanted
 	case exchange:
 		d.checksBreak = wanted
 		c.SetReg8(cpu.DL, bit(old))
-	case tellBootDrive:
+	case getBootDrive:
 		c.SetReg8(cpu.DL, driveC+1)
-	case tellTrueVersion:
+	case getTrueVersion:
 		c.SetReg(cpu.BX, version)
 		c.SetReg(cpu.DX, inHighMemory)
 	default:
@@ -82,14 +82,14 @@ func (d *DOS) controlBreak() error {
 	return nil
 }
 
-// tellBusyFlag points at a zero: a service here may be called at any time.
-func (d *DOS) tellBusyFlag() error {
+// getBusyFlag points at a zero: a service here may be called at any time.
+func (d *DOS) getBusyFlag() error {
 	d.ReturnPointer(cpu.ES, cpu.BX, busyFlag)
 	return nil
 }
 
-// tellSwitchChar ignores a request to set it, as DOS does from version 5 on.
-func (d *DOS) tellSwitchChar() error {
+// getSwitchChar ignores a request to set it, as DOS does from version 5 on.
+func (d *DOS) getSwitchChar() error {
 	if d.CPU.Reg8(cpu.AL) == 0 {
 		d.CPU.SetReg8(cpu.DL, '/')
 	}
@@ -97,9 +97,9 @@ func (d *DOS) tellSwitchChar() error {
 	return nil
 }
 
-// tellSystemTables gives the "list of lists". It leads to the chain of memory
+// getSystemTables gives the "list of lists". It leads to the chain of memory
 // blocks and to the device NUL; its other lists are empty.
-func (d *DOS) tellSystemTables() error {
+func (d *DOS) getSystemTables() error {
 	const pointersSize, isNUL = 0x20, 0x8004
 	noPointer := words(0xFFFF, 0xFFFF)
 	d.CPU.Write(systemTables.Plus(-2).Linear(), slices.Concat(
@@ -124,8 +124,8 @@ func (d *DOS) refuseCPM() error { return bios.Unsupported("INT 30h, or CP/M's CA
 // multiplex is INT 2Fh, where resident programs listen. None is installed, which
 // a caller sees by its registers coming back unchanged.
 func (d *DOS) multiplex() error {
-	const dosInternals, tellExtendedMemoryDriver = 0x12, 0x4310
-	if d.CPU.Reg8(cpu.AH) == dosInternals || d.CPU.Reg(cpu.AX) == tellExtendedMemoryDriver {
+	const dosInternals, getExtendedMemoryDriver = 0x12, 0x4310
+	if d.CPU.Reg8(cpu.AH) == dosInternals || d.CPU.Reg(cpu.AX) == getExtendedMemoryDriver {
 		return d.unsupportedSubfunction(vectorMultiplex)
 	}
 	return nil
