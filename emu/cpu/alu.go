@@ -15,7 +15,7 @@ func (f *flags) add(a, b, carry uint32, w width) uint32 { return f.summed(a^b, a
 func (f *flags) sub(a, b, carry uint32, w width) uint32 { return f.summed(a^b, a-b-carry, w) }
 
 // summed records a sum or a difference. Its operands, XORed with it, give the
-// carry into every bit. A byte's are moved up, but for AF, which 32-2*w selects.
+// carry into every bit. For a byte they are shifted up by 8, and the mask 32-2*w keeps AF in bit 4.
 func (f *flags) summed(operands, sum uint32, w width) uint32 {
 	f.result = int32(sum<<(32-w)) >> (32 - w)
 	f.carry = sum >> w & 1
@@ -42,7 +42,7 @@ func (f *flags) logic(result uint32, w width) uint32 {
 	return result
 }
 
-// The shifts take a count from 1 up; the rotations, one below their period.
+// A shift's count must be at least 1, and a rotation's less than the number of bits that rotate.
 
 func (f *flags) shl(a, n uint32, w width) uint32 { return f.summed(0, a<<n, w) }
 

@@ -96,9 +96,9 @@ func (c *CPU) decodeTrace(ip uint16) (first uint16) {
 // runsOn reports whether the op after one of this kind may be executed next.
 func (k kind) runsOn() bool { return k < jmp || k > ret && k < firstRare }
 
-// keepable reports whether a write to an instruction's bytes could find it:
-// that is, unless it wraps around or has a long run of prefixes. Nor is one
-// with a tripwire kept.
+// keepable reports whether an instruction may be cached. It may not if it has a
+// tripwire, nor if it wraps around or has a long run of prefixes, since a write
+// to its bytes could then not find its op.
 func (c *CPU) keepable(ip uint16, length int) bool {
 	return length <= longestCached && int(ip)+length <= 1<<16 && int(c.in(CS, ip).low())+length <= memorySize && !c.isWired(ip)
 }
@@ -115,7 +115,7 @@ func (c *CPU) decodeToScratch() uint16 {
 	return scratchOp
 }
 
-// flush forgets every op. Tags that are left behind clear themselves.
+// flush forgets every op. A leftover code tag is cleared by the next write to its byte.
 func (c *CPU) flush() {
 	for pc := uint16(firstCachedOp); pc < c.used; pc++ {
 		c.opAt[Address{c.details[pc].cs, c.ops[pc].ip}.Linear()] = fetchOp

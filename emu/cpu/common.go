@@ -17,8 +17,8 @@ const (
 	toReport           // the observer must be told of the op
 )
 
-// The compiler makes a copy of runCommon for each mode, and drops what depends
-// on the mode's length. So no copy pays for the others.
+// The compiler makes a copy of runCommon for each mode. len(mode) is a constant
+// in it, so the other modes' code is compiled out.
 type (
 	// quick looks at the limit only when it jumps, and may pass it by up to quickOverrun.
 	quick [0]bool

@@ -123,7 +123,7 @@ const (
 	frameMarks = 1<<frameSize - 1
 )
 
-// flipFrame marks or unmarks an interrupt's frame, if it lies in the trusted stack and has some marks.
+// flipFrame marks or unmarks an interrupt's frame, if it lies in the trusted stack and has exactly the given marks.
 func (c *CPU) flipFrame(offset uint16, marks uint64) bool {
 	start, ok := c.in(SS, offset).contiguous(frameSize)
 	inOneWord := start%64 <= 64-frameSize

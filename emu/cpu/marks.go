@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 )
 
-// marksAtOnce is how many a word holds from any address on.
+// marksAtOnce is how many marks one 64-bit load yields at any alignment.
 const marksAtOnce = 56
 
 // Mark sets or clears the marks of size bytes from a linear address. Each byte

@@ -274,7 +274,7 @@ func (dec *decoder) stringOperation(k kind, opcode byte) kind {
 
 const (
 	shiftLeft, shiftRight = 4, 5
-	setMinusOne           = 6 // in the shifts' gap, the chip has an operation of its own
+	setMinusOne           = 6 // the 8086's undocumented SETMO, in the unused slot among the shifts
 )
 
 // shiftGroup decodes D0 to D3, and the 186's C0 and C1.

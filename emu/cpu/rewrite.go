@@ -2,7 +2,7 @@ package cpu
 
 import "encoding/binary"
 
-// This file keeps the decoded ops true to code that is written to.
+// This file updates the decoded ops when code modifies itself.
 
 // watch tags an instruction's bytes, so that a write to one is noticed.
 func (c *CPU) watch(address uint32, o *op) {

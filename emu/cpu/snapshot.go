@@ -54,7 +54,7 @@ type snapshotter struct {
 	// recent lets snapshots share equal pages that do not descend from each other.
 	recent [4096]*page
 	// hashed has two earlier contents of some pages. A polling program's stack keeps coming back to them.
-	// Its length is a prime, so that the pages at the starts of segments do not all meet.
+	// Its length is a prime, so that the pages at the starts of segments do not all collide.
 	hashed [61]struct {
 		contents [2]hashedPage
 		older    uint8

@@ -2,9 +2,9 @@ package cpu
 
 import "slices"
 
-// SetTripwires has [CPU.Tripped] tell when the instruction at one of some linear
+// SetTripwires makes [CPU.Tripped] report when an instruction at one of the given linear
 // addresses has run, or is just about to. Unlike an [Observer], they do not slow
-// other instructions: one that is wired is never kept, and trips as it is decoded.
+// other instructions: one with a tripwire is never cached, and trips as it is decoded.
 func (c *CPU) SetTripwires(addresses []uint32) {
 	c.tripwires = addresses
 	c.tripped = false

@@ -40,7 +40,7 @@ func verifyDuel(ctx context.Context, program conform.Program, options conform.Ve
 				g.totals("yellow starting", duel.New().Next(), duel.Game.Status),
 			}
 			proof.Everywhere = append(proof.Everywhere, "after each end: no change for 54 ticks, and a restart at 55")
-			proof.Sampled = append(proof.Sampled, "that restart across midnight and a carry in the clock, for a last move of every position that has one")
+			proof.Sampled = append(proof.Sampled, "the same restart across midnight or a carry in the clock, for one game-ending move in each position that has one")
 		},
 	}
 	r.extra = func(g duel.Game) []duelStep { return duelTiming(r, g) }

@@ -9,7 +9,7 @@ import (
 	"com86/scenario"
 )
 
-// stepBudget is many times what any input takes a sound game.
+// stepBudget is many times the steps that a correct game needs for any input.
 const stepBudget = 200_000
 
 // rules is a game's reference engine and screen, with G a position. As a

@@ -33,7 +33,7 @@ func slideScreen() func(slide.Game, *scenario.Frame) {
 	empty, leaving := newFace(dark), newFace(red, shadedRows...)
 	bright := [...]*face{slide.You: newFace(red, lampRows...), slide.Machine: newFace(green, lampRows...)}
 	dim := [...]*face{slide.You: newFace(0x04, ringRows...), slide.Machine: newFace(0x02, ringRows...)}
-	// Both are by the winner.
+	// Both are indexed by the winner.
 	lampColours := [...]byte{engine.Empty: red, slide.You: dark, slide.Machine: dark}
 	statusColours := [...]byte{engine.Empty: white, slide.You: red, slide.Machine: green}
 

@@ -86,7 +86,7 @@ func tictacGames(from tictac.Game) (all [][]int) {
 }
 
 // findTable finds the table's entry for a first move in cell 2 by its bytes: that
-// board, the reply's bit, and the address of a list. A map only breaks a tie.
+// board, the reply's bit, and the address of a list. The symbol map only chooses among matches.
 func findTable(program conform.Program) (address uint16, found bool) {
 	const cell2, entrySize = 1, 4
 	bit := func(cell int) byte { return 0x80 >> (cell - 1) }
@@ -113,7 +113,7 @@ func findTable(program conform.Program) (address uint16, found bool) {
 
 type tictacStep = conform.Step[state[tictac.Game]]
 
-// tableErrorSteps reach what no play can. They damage the entry that
+// tableErrorSteps reach "Table error", which normal play cannot. They damage the entry that
 // answers cell 2, so that the search runs to the end of its list.
 func tableErrorSteps(table uint16) []tictacStep {
 	unanswered := state[tictac.Game]{game: tictac.Game{Board: engine.Board{engine.X, engine.O}}, faulted: true}

@@ -1,7 +1,7 @@
-// Package graph is the one explorer: a breadth-first search on several workers,
+// Package graph is a breadth-first search of states on several workers,
 // whose result is what a single worker would find.
 //
-// It knows nothing of machines. A judge tries the steps of a node, decides
+// It knows nothing of machines. The caller tries the steps of a node, decides
 // whether each went right, and offers the states that they lead to.
 package graph
 
@@ -33,7 +33,7 @@ type Node[K, D comparable] struct {
 	Key K
 	// From is the first edge that reached it.
 	From Edge
-	// Data is what the judge needs to get back there.
+	// Data is what the caller needs to get back there.
 	Data D
 }
 

@@ -97,7 +97,7 @@ func (t *Template) separateBoundaries() (fillings []Filling) {
 		}
 		fillings = append(fillings, filling)
 	}
-	plain := fillings[min(1, most-1)] // the first has the zeros and empty lines, which hide much
+	plain := fillings[min(1, most-1)] // the first has the zeros and empty lines, which would mask bugs in the other holes
 	for i := range t.holes {
 		for _, value := range values[i] {
 			fillings = append(fillings, plain.with(i, value))
@@ -140,7 +140,7 @@ func interchangeable(a, b hole) bool {
 	return !isChoice && a == b
 }
 
-// Simpler lists fillings that are simpler than another, the boldest first.
+// Simpler lists fillings that are simpler than another: hole by hole, the simplest value first.
 func (t *Template) Simpler(filling Filling) iter.Seq[Filling] {
 	return func(yield func(Filling) bool) {
 		for i, h := range t.holes {

@@ -4,15 +4,15 @@ import . "com86/asm"
 
 // beam emits port 3DAh. DOSBox's own follows the wall clock, not the launcher's.
 //
-// A heartbeat stands for more than a frame, so each that counts hides a retrace.
-// Hence none counts in a wait for the retrace. The work between two waits starts
-// with a beat, and is timed by what it leaves of its last one.
+// A heartbeat is longer than a frame, so counting one would skip a retrace. Heartbeats are
+// therefore not counted while the program waits for the retrace. Work between two waits
+// starts on a beat, and its last, partial beat is timed by measuring what is left of it.
 func (a launcher) beam() {
 	const (
 		clocksPerFrame = 1193182 / 70
 		retraceStart   = clocksPerFrame * 9 / 10
 		blank, retrace = 0x01, 0x08
-		// A read takes as long as the loop around it. In a long wait it stands for many.
+		// A read is charged for the loop around it. After shortWait reads, one is charged for many rounds.
 		shortWait, clocksPerRead, clocksPerLateRead = 8, 4, 256
 	)
 	a.wordVars("beam", "last_reader", "reads")

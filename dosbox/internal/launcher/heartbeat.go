@@ -21,7 +21,7 @@ func (a launcher) heartbeat() {
 	const rate8192Hz, periodic24Hour, onlyCascade, onlyRTC = 0x23, 0x42, 0xFB, 0xFE
 	const startSetUp, cascadeLine, mode8086 = 0x11, 0x04, 0x01
 	a.byteVars("beats", "beats_owed")
-	// A loop that polls spends its time in the launcher. That time counts, or it would crawl.
+	// "hurry" counts the next heartbeat even if it interrupts the launcher, or time would crawl in a polling loop.
 	a.ByteVar("hurry")
 
 	a.Proc("start_heartbeat", func() {
@@ -105,7 +105,7 @@ func (a launcher) heartbeat() {
 		a.Cmp(Word("timer_period"), fastTimer)
 		a.Jae("feed")
 		a.Call("await_beat")
-		a.Note("so many interrupts have used up this one")
+		a.Note("a fast timer's interrupts have used up much of this beat")
 		a.Label("feed")
 		a.Call("feed_mouse")
 		a.Call("feed_keys")

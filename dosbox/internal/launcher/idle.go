@@ -78,7 +78,7 @@ func (a launcher) idle() {
 		a.Jnz("skip_time")
 		a.Mov(AL, scenario.Waiting)
 	})
-	a.Comment("Ends a key press or a click, and then reports state AL unless the program may see that.")
+	a.Comment("Releases any key or button. Then reports state AL, unless the program may notice the release.")
 	a.Proc("pause", func() {
 		a.Push(AX)
 		a.Call("release_button")

@@ -63,7 +63,7 @@ func (a launcher) keyCommands() {
 		a.Jne("queue_codes")
 		a.Jcxz("done")
 		a.Jmp("store_key")
-		a.Note("no keyboard gives this value")
+		a.Note("no scan codes give this key, so it goes straight to the BIOS's buffer")
 		a.Label("done")
 		a.Ret()
 	})

@@ -86,8 +86,8 @@ func (a launcher) keyController() {
 }
 
 func (a launcher) keyboardHooks() {
-	a.Comment("DOSBox's handler keeps the shift state. Its key stands where the program could have\n" +
-		"changed that, by Caps Lock or through INT 15h.")
+	a.Comment("DOSBox's handler keeps the shift state. The key that it stores is replaced by the queued one,\n" +
+		"unless the program could have changed the result, by Caps Lock or through INT 15h.")
 	a.Proc("key_hook", func() {
 		const capsLock = 0x40
 		a.saveRegisters()

@@ -5,7 +5,7 @@
 // to the host, and reads and delivers the next command.
 //
 // Its procedures run with DS at its own segment and interrupts disabled. They
-// may clobber any other register but BP, which points at the program's: see frame.go.
+// may clobber any other register but BP, which points at the program's saved registers: see frame.go.
 package launcher
 
 import (

@@ -27,7 +27,7 @@ func (a launcher) repeats() {
 	a.WordArray("hashes", rememberedPolls)
 	a.WordArray("witness", 2)
 	a.WordVar("suspect")     // the hash at which memory was copied
-	a.ByteVar("suspect_age") // polls for which that is still looked out for
+	a.ByteVar("suspect_age") // how many more polls may match that hash
 	a.ByteVar("differs")
 	a.ByteVar("false_alarms") // since the program last rested
 	a.WordVar("copy_end")
@@ -61,8 +61,8 @@ func (a launcher) repeats() {
 		a.Clc()
 		a.Ret()
 	})
-	a.Comment("Comparing takes none of the program's time. So a loop that no witness tells from an idle\n" +
-		"one would stop the clock, if the false alarms after the first few did not count. Clears CF.")
+	a.Comment("Comparing takes none of the program's time. A busy loop whose hash keeps repeating would\n" +
+		"thus stop the clock, so each false alarm after the first few costs a beat. Clears CF.")
 	a.Proc("false_alarm", func() {
 		a.Inc(Byte("false_alarms"))
 		a.Cmp(Byte("false_alarms"), freeFalseAlarms)

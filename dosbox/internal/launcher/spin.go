@@ -200,7 +200,7 @@ func (a launcher) judgeLap() {
 		a.Jmp("end_lap")
 	})
 
-	a.Comment("A program that rests before a HLT is really in it, so a key for its handler ends that.")
+	a.Comment("A program found idle just before a HLT counts as halted, so a key for its handler moves it past the HLT.")
 	a.Proc("rest_in_lap", func() {
 		a.Mov(Byte("key_raised"), 0)
 		a.Call("rest")

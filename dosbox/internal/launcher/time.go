@@ -102,7 +102,7 @@ func (a launcher) advance() {
 
 func (a launcher) tick() {
 	a.Comment("Counts a tick. First reports a program that is busy at the end of a wait,\n" +
-		"or once delays have used up the patience.")
+		"or is still in a delay settle_ticks after the event.")
 	a.Proc("tick", func() {
 		a.Cmp(Byte("waiting"), 0)
 		a.Je("settling")

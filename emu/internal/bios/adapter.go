@@ -26,10 +26,10 @@ func (b *BIOS) installVideoROM() {
 	const signature, blocksOf512 = "\x55\xAA", "\x40"
 	b.CPU.Write(videoROM.Linear(), []byte(signature+blocksOf512))
 	b.CPU.Write(abilityTable.Linear(), []byte{
-		// A bit for each mode of a VGA. A program that asks first must go on to set
-		// a missing mode, and be stopped, rather than carry on in some other way.
+		// A bit for each VGA mode, even those not emulated. A program that checks first should
+		// then set the mode and be stopped as unsupported, rather than fall back to another.
 		0xFF, 0xE0, 0x0F,
-		7: 0x07, 8, 2, // 200, 350 and 400 lines; fonts in all, and at once
+		7: 0x07, 8, 2, // 200, 350 and 400 lines; 8 font blocks, 2 active at once
 		10: 0xFF, 0x0E, // what the BIOS can do with fonts and palettes
 	})
 	b.setData(dataVGAFlags, vgaFlags)

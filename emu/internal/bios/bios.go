@@ -98,7 +98,7 @@ func (b *BIOS) dispatch(vector byte, table *functions) error {
 	return b.UnsupportedFunction(vector)
 }
 
-// ignore is a function that leaves all as it is. To a probe, that says no.
+// ignore changes no register, which tells a program that probes for a feature that it is absent.
 func ignore(*BIOS) error { return nil }
 
 func (b *BIOS) equipment() error {

@@ -50,8 +50,8 @@ func (b *BIOS) Now() time.Time {
 	return midnight.Add(time.Duration(hundredths) * 10 * time.Millisecond)
 }
 
-// ClaimMidnight is MS-DOS looking at the clock. It learns of a new day from the
-// midnight flag, which only its first reader sees.
+// ClaimMidnight clears the midnight flag, as MS-DOS does when it reads the clock.
+// Only the flag's first reader learns of the new day.
 func (b *BIOS) ClaimMidnight() {
 	if b.config.IBM && b.data(dataMidnight) != 0 {
 		b.setData(dataMidnight, 0)

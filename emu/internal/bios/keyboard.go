@@ -43,8 +43,8 @@ func (b *BIOS) PeekKey() (key Key, ok bool) {
 	return Key(b.dataWord(head)), head != b.dataWord(dataKeyTail)
 }
 
-// TakeKey leaves no trace of the key, so that machines that got to the same
-// point with different keys are the same.
+// TakeKey removes the oldest key and zeroes its slot, so that states that
+// differ only in past keys are equal.
 func (b *BIOS) TakeKey() (key Key, ok bool) {
 	key, ok = b.PeekKey()
 	if !ok {
@@ -60,8 +60,8 @@ func (b *BIOS) TakeKey() (key Key, ok bool) {
 	return key, true
 }
 
-// Original is the key as the first PC's keyboard had it, on which a grey key is
-// its twin. That keyboard lacked some, such as F11.
+// Original is the key as the 83-key keyboard reports it: a grey key becomes the key
+// that it duplicates. It reports false for keys which that keyboard lacked, such as F11.
 func (k Key) Original() (key Key, ok bool) {
 	const lastOriginalScanCode = 0x84
 	switch {

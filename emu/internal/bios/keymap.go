@@ -28,12 +28,12 @@ const (
 	// greyMark comes before the codes of a grey key, and stands in its [Key] for
 	// the character or for the scan code.
 	greyMark = 0xE0
-	// enhancedMark, as the character, hides a combination that the first PC
-	// lacked from the functions that it had.
+	// enhancedMark, as the character, marks a combination that the 83-key keyboard
+	// lacked. INT 16h functions 00h and 01h skip such keys.
 	enhancedMark = 0xF0
 )
 
-// level is the shift key that counts.
+// level is the modifier that takes effect: Alt before Ctrl before Shift.
 type level uint8
 
 const (

@@ -93,7 +93,7 @@ func (m *Mouse) forgetMotion() {
 // Shown reports whether the pointer is on the screen.
 func (m *Mouse) Shown() bool { return m.hidden == 0 }
 
-// Tweak says how the pointer looks or moves otherwise than after a reset, or is empty.
+// Tweak describes a change to the pointer's shape, speed or page since the reset, or is empty.
 func (m *Mouse) Tweak() string {
 	if m.tweaked || m.page != 0 {
 		return "set the pointer's shape, speed or page"

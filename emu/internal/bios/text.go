@@ -175,7 +175,7 @@ func (b *BIOS) writeString() error {
 	return nil
 }
 
-// takesAttribute reports whether one follows a character in a string of both.
+// takesAttribute reports whether an attribute byte follows a character in a string for function 13h.
 func (b *BIOS) takesAttribute(char byte) bool {
 	isCommand := char == '\a' || char == '\b' || char == '\r' || char == '\n'
 	return !isCommand || !b.config.IBM

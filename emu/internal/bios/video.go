@@ -171,7 +171,7 @@ func (b *BIOS) setCursorShape(shape uint16) {
 	b.chips.Video.ShapeCursor(top, bottom)
 }
 
-// page is one that the mode has.
+// page maps a page number to one that exists in the current mode.
 func (b *BIOS) page(number byte) byte {
 	if b.graphics() {
 		return 0

@@ -25,7 +25,7 @@ const (
 	SerialRegisters
 )
 
-// showsDivisor reports whether the first two registers stand for the rate.
+// showsDivisor reports whether a register is currently a byte of the baud rate divisor.
 func (s *Serial) showsDivisor(register int) bool {
 	const divisorLatch = 0x80
 	return register <= serialInterrupts && s.lineControl&divisorLatch != 0
@@ -47,8 +47,8 @@ func (s *Serial) Read(register int) byte {
 	}[register]
 }
 
-// Write is OUT to a register. It reports false for the interrupt that asks for
-// more to send, and for the test in which the chip hears itself.
+// Write is OUT to a register. It reports false for enabling the
+// transmit interrupt or loopback mode.
 func (s *Serial) Write(register int, value byte) (supported bool) {
 	const whenSent, loopback = 0x02, 0x10
 	switch {

@@ -15,8 +15,8 @@ func (v *VideoController) WriteCGAMode(value byte) {
 
 const attributeBlinks = 0x08
 
-// Tweak says how the screen looks otherwise than its characters, attributes and
-// pixels suggest, or is empty.
+// Tweak describes a change to the screen's look that its characters, attributes and
+// pixels do not show, or is empty.
 func (v *VideoController) Tweak() string {
 	const textColourCount, egaColourCount = 16, 64
 	registers := v.Attributes.Registers

@@ -1,9 +1,9 @@
 package dos
 
 // DOSBox's console knows the common sequences of ANSI.SYS: ESC, [, numbers with
-// semicolons between them, and a letter. It drops any other where it goes astray.
+// semicolons between them, and a letter. It drops any other at the first unexpected character.
 
-// sequence is what has been written of one.
+// sequence is an escape sequence that is partly written.
 type sequence struct {
 	phase  byte
 	later  bool // a semicolon has passed
@@ -53,7 +53,7 @@ func (p pen) with(number byte) pen {
 	return pen{true, attribute}
 }
 
-// showAsDOSBox also returns the cursor at a lone LF. MS-DOS does not, but programs rely on it.
+// showAsDOSBox also treats a lone LF as CR LF. MS-DOS does not, but programs rely on it.
 func (d *DOS) showAsDOSBox(char byte) {
 	con := &d.console
 	switch s := &con.sequence; {

@@ -16,7 +16,7 @@ func (d *DOS) shifted(moment time.Time) time.Time {
 	return moment.Add(time.Duration(d.dayShift-d.bios.LostDays()) * day)
 }
 
-// shiftTo makes a date today's.
+// shiftTo sets DOS's date, as an offset from the BIOS's.
 func (d *DOS) shiftTo(date time.Time) {
 	d.dayShift = int32(date.Truncate(day).Sub(d.bios.Now().Truncate(day))/day) + d.bios.LostDays()
 }

@@ -71,7 +71,7 @@ func (d *DOS) takeDetours(result error) error {
 	d.forVideoHook = d.forVideoHook[:0]
 	back := d.here()
 	if errors.Is(result, bios.ErrNoInput) {
-		back = back.Plus(-1) // it will find that out again
+		back = back.Plus(-1) // repeat the call, which will again wait for input
 	} else if result != nil {
 		return result
 	}

@@ -69,9 +69,9 @@ type Misses struct {
 	File string
 	// Input says that DOS has answered that no key was waiting.
 	Input bool
-	// Output says that it has printed while handle 1 was not open.
+	// Output says that the program has printed while handle 1 was not open.
 	Output bool
-	// Coprocessor says that it has installed a compiler's stand-in for the 8087.
+	// Coprocessor says that the program has installed a compiler's 8087 emulator.
 	Coprocessor bool
 }
 

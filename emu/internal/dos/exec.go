@@ -23,7 +23,7 @@ const (
 	overlayRelocation = 0x02
 )
 
-// execute reports for itself, since a child that starts has no carry to be told by.
+// execute does not use withCarry, since a child that starts has no INT frame to return a carry in.
 func (d *DOS) execute() error {
 	kind, parameters := d.CPU.Reg8(cpu.AL), d.Pointer(cpu.ES, cpu.BX)
 	if kind != loadAndRun && kind != loadOnly && kind != loadOverlay {
@@ -112,7 +112,7 @@ func (d *DOS) loadVariables(segment uint16) ([]byte, error) {
 	return nil, errBadEnvironment
 }
 
-// keptRegisters are a parent's again when its child has ended.
+// keptRegisters are restored for a parent when its child ends.
 var keptRegisters = [...]cpu.Reg16{cpu.AX, cpu.BX, cpu.CX, cpu.DX, cpu.SI, cpu.DI, cpu.BP, cpu.DS, cpu.ES}
 
 const keptSize = 2 * len(keptRegisters)

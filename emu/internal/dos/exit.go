@@ -49,7 +49,7 @@ func (d *DOS) keep(size uint16, code byte) error {
 	return d.terminate(d.psp, endedResident, code)
 }
 
-// terminate ends a program. The first is left as it is, to be looked at.
+// terminate ends a program. The top-level one is left in memory, so that it can be inspected.
 func (d *DOS) terminate(psp uint16, how ending, code byte) error {
 	back := d.peekPointer(inPSP(psp, pspVectors))
 	if psp == d.Program.PSP {

@@ -135,7 +135,7 @@ func (d *DOS) prepare(p place, how mode, what plan) (id drive.ID, done uint16, e
 	return id, wasCreated, nil
 }
 
-// delete leaves a file that is open to its handles.
+// delete keeps an open file's data until its last handle is closed.
 func (d *DOS) delete() error {
 	p, err := d.locate(d.Pointer(cpu.DS, cpu.DX))
 	switch {
@@ -203,7 +203,7 @@ func (d *DOS) controlFileTime() error {
 	case c.Reg8(cpu.AL) > set:
 		return errInvalidFunction
 	case c.Reg8(cpu.AL) == get:
-		d.Reads(bios.ClockBytes) // a file's time can tell the clock's
+		d.Reads(bios.ClockBytes) // a file's time can reveal the current time
 		modified := d.stampNow()
 		if file.isOnDrive() {
 			modified = d.entryOf(&file).Modified

@@ -76,7 +76,7 @@ func TestRedirection(t *testing.T) {
 	assert.Empty(t, r.row(0))
 
 	assert.ErrorIs(t, start(t, redirected(""), `do 0800h`).run(""), bios.ErrNoInput)
-	assert.ErrorContains(t, start(t, redirected(""), `do 4200h, 1, 0, 7`).run(""), "moving about in redirected output")
+	assert.ErrorContains(t, start(t, redirected(""), `do 4200h, 1, 0, 7`).run(""), "seeking in redirected output")
 	r = start(t, redirected("12345"), `do 4202h, 0`)
 	id, err := r.Drive.Create(drive.Root, "BIG", 0, drive.Stamp{})
 	require.NoError(t, err)

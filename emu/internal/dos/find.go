@@ -11,7 +11,7 @@ import (
 )
 
 // search is what functions 4Eh and 4Fh leave in the transfer area. The first
-// four fields are DOS's own; as they are all there is, a program can keep any
+// four fields are DOS's own; as they hold the whole state, a program can keep any
 // number of searches going.
 type search struct {
 	Pattern fcbName
@@ -143,7 +143,7 @@ func (d *DOS) resumePoint(s *search) (from drive.Entry, dots []drive.Entry) {
 }
 
 func (d *DOS) returnMatch(s *search, entry drive.Entry) error {
-	d.Reads(bios.ClockBytes) // a file's time can tell the clock's
+	d.Reads(bios.ClockBytes) // a file's time can reveal the current time
 	s.Attributes = entry.Attributes
 	s.Time = entry.Modified.Time
 	s.Date = entry.Modified.Date

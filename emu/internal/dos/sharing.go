@@ -102,7 +102,7 @@ func (d *DOS) setHandleCount() error {
 	return nil
 }
 
-// OpenForWriting lists the paths of such files. Ending the first program closes all.
+// OpenForWriting lists the paths of the files open for writing: none once the top-level program has ended.
 func (d *DOS) OpenForWriting() (paths []string) {
 	for index := range byte(maxOpenFiles) {
 		if f, _ := d.loadFile(index); !d.Exited && f.kind == diskFile && f.mode.access() != readOnly {

@@ -81,7 +81,7 @@ func (e *lineEditor) pressEditingKey(l *line, scanCode byte) {
 	}
 }
 
-// template is what is left of it. A buffer has one only if a CR ends its text.
+// template is the part not yet copied or skipped. There is none unless a CR ends the buffer's text.
 func (e *lineEditor) template(l *line) []byte {
 	length := e.CPU.Peek(e.buffer.Plus(lineLength))
 	if length >= e.capacity || e.CPU.Peek(e.buffer.Plus(lineText+int(length))) != '\r' {

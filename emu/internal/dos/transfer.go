@@ -60,7 +60,7 @@ func (d *DOS) readFile(f *openFile, size int) ([]byte, error) {
 	return data, err
 }
 
-// topUp reads standard input until its file has a size, or it ends. So a filter
+// topUp reads standard input until its file has size bytes, or the input ends. So a filter
 // works on a stream, and a program that reads nothing waits for nothing.
 func (d *DOS) topUp(f *openFile, size int) error {
 	if f.kind != redirectedInput || d.config.Stdin == nil {
@@ -179,7 +179,7 @@ func (d *DOS) seek() error {
 		position += uint32(d.entryOf(&f).Size)
 	}
 	if f.kind == redirectedOutput && position != f.position {
-		return bios.Unsupported("moving about in redirected output, which is a stream")
+		return bios.Unsupported("seeking in redirected output, which is a stream")
 	}
 	if int32(position) < 0 && !d.config.IBM { // MS-DOS allows it, and DOSBox goes to the end
 		position = uint32(d.entryOf(&f).Size)

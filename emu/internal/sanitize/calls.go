@@ -162,8 +162,8 @@ func (t *Tutor) blameForReturn(step *cpu.Step, taken slot, far bool) (at cpu.Add
 	return cpu.Address{}, ""
 }
 
-// confirmBadReturn blames the odd RET, now that the run has gone wrong. That is
-// only a suspicion if the program has long run on, or has lived through one before.
+// confirmBadReturn reports the unmatched RET, now that the run has gone wrong. It is
+// only a suspicion if that RET was long ago, or if the program has survived one before.
 func (t *Tutor) confirmBadReturn() {
 	const soon = 100_000 // steps: enough to cross a segment of zeros
 	c := &t.calls

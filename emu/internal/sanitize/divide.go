@@ -41,7 +41,7 @@ func (t *Tutor) whyDivideFails(step *cpu.Step, f *flow) string {
 		ax, byte(divisor), ax>>8, t.setBy(byteOf(cpu.AH)), byteCure)
 }
 
-// setBy says which instruction before the latest one has set a register, if that was lately.
+// setBy names the recent instruction, other than the one just run, that set a register, or is empty.
 func (t *Tutor) setBy(register registerSet) string {
 	trail := t.trail()
 	for _, in := range slices.Backward(trail[:max(0, len(trail)-1)]) {

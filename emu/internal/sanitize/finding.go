@@ -91,7 +91,7 @@ func (f *Finding) Describe(name func(cpu.Address) string) string {
 	return fmt.Sprintf("the PSP is overwritten at offset %02Xh, where DOS keeps %s", f.Memory.Offset, pspField(f.Memory.Offset))
 }
 
-// breaksRun tells a mistake that can make a run go wrong from a breach of manners.
+// breaksRun reports whether a mistake can make the run go wrong. The others are only bad practice.
 func (k Kind) breaksRun() bool {
 	switch k {
 	case DrawingUnderPointer, SpeakerLeftOn, VectorLeftHooked, WritePastCGA:

@@ -138,7 +138,7 @@ func (f *flow) implicit() (uses, sets registerSet) {
 	wide := f.to.size == 2
 	switch f.op {
 	case x86asm.MUL, x86asm.IMUL:
-		if f.from.place != nowhere { // the 186's form names all
+		if f.from.place != nowhere { // the 186's form has no implicit operand
 			return 0, 0
 		} else if wide {
 			return ax, dx

@@ -14,7 +14,7 @@ import (
 // The suspicions in this file come from what students ask in public. Each is
 // also something that a sound program may do, and so none is a finding.
 
-// watchText notes an instruction that is really a message, where no map says so.
+// watchText notices that a string is being executed, where no map says what is code and what is data.
 func (t *Tutor) watchText(step *cpu.Step) {
 	const sample, leastLetters = 6, 4
 	if t.sanitizer.roleAt(step.At.Linear()) != unknown {
@@ -40,7 +40,7 @@ func (t *Tutor) arriveInText(from, text cpu.Address) {
 	t.add(Note{At: from, Kind: ExecutedData, Text: t.describeArrival(from, text), Certain: true})
 }
 
-// Refused tells the tutor that the instruction at CS:IP is none of this processor's.
+// Refused tells the tutor that this CPU model lacks the instruction at CS:IP.
 func (t *Tutor) Refused() {
 	at := t.here()
 	_, wasPrinted := t.printed[at]
@@ -71,9 +71,9 @@ func (t *Tutor) watchLoop(step *cpu.Step, f *flow) {
 	case 0xFFFF:
 		t.loops[step.At] = t.served
 	case 0xFFFE:
-		// One that calls neither DOS nor the screen is a delay.
+		// A loop that calls neither INT 21h nor INT 10h is taken for a deliberate delay.
 		if served, wrapped := t.loops[step.At]; wrapped && t.served > served {
-			t.add(Note{At: step.At, Text: "this LOOP is reached with CX = 0, and so goes round 65,536 times; set CX, keep it from the loop's body, or guard with JCXZ"})
+			t.add(Note{At: step.At, Text: "this LOOP is reached with CX = 0, and so goes round 65,536 times; set CX, do not change it inside the loop, or guard with JCXZ"})
 			t.overrun = true
 		}
 	}
@@ -117,7 +117,7 @@ func (t *Tutor) ObserveService(vector byte) error {
 	return nil
 }
 
-// watchVector notes an INT that was meant to be another.
+// watchVector notices a wrong interrupt number: one that lacks its h, or Linux's 80h.
 func (t *Tutor) watchVector(vector, function byte) {
 	const decimal10, decimal21, linux = 10, 21, 0x80
 	usualOfDOS := slices.Contains([]byte{0x01, 0x02, 0x06, 0x07, 0x08, 0x09, 0x0A, 0x4C}, function)
@@ -152,7 +152,7 @@ func (t *Tutor) noteStrings() {
 		first, second := starts[i-1], starts[i]
 		between := make([]byte, min(second.Linear()-first.Linear(), 0x10000))
 		t.cpu.Read(first.Linear(), between)
-		// A shared line break is a common saving, and a buffer is printed from wherever its digits begin.
+		// Strings that share a line break, and a buffer printed from its first digit, overlap on purpose.
 		if !slices.Contains(between, '$') && t.isMessage(first) && t.isMessage(second) {
 			t.add(Note{At: t.printed[first], Kind: MissingDollar, Text: fmt.Sprintf(
 				"no $ ends the string at %s, so the one at %s is printed with it", t.names.Data(first), t.names.Data(second))})

@@ -38,7 +38,7 @@ func (s *Sanitizer) inPSP(from, to uint32) cpu.Range {
 	return cpu.Range{Start: s.config.Loaded.Start + from, End: s.config.Loaded.Start + to}
 }
 
-// pspAddress gives an address in the PSP by that segment.
+// pspAddress is the address of an offset in the PSP's segment.
 func (s *Sanitizer) pspAddress(offset uint16) cpu.Address {
 	return cpu.Address{Segment: uint16(s.config.Loaded.Start >> 4), Offset: offset}
 }

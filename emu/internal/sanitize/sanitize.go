@@ -32,7 +32,7 @@ type Config struct {
 	ROM          cpu.Range
 	// CGA allows writes only to the safe part of video memory.
 	CGA bool
-	// Lenient allows what sound compilers' output does, and names more mistakes.
+	// Lenient allows what correct compiled code does, and adds checks for beginners' mistakes.
 	Lenient bool
 }
 
@@ -53,7 +53,7 @@ type Sanitizer struct {
 	vectors      vectorTable
 	firstStack   cpu.Address
 	keepsStack   bool // popped bytes are not erased
-	copiesToFile bool // the current service does, and the sanitizer is lenient
+	copiesToFile bool // lenient mode only: the current service writes to a file
 	flows        flows
 	toUnmark     []uint32 // what the current step has filled with unset values
 }

@@ -38,7 +38,7 @@ func (s *Sanitizer) SwitchStack() {
 	case top > loaded.Start:
 		s.stack.inImage = true
 		fill := fillLength(s.image[:top-loaded.Start])
-		// Otherwise the stack lies on what the program has unpacked, or has finished with.
+		// A stack that is not reserved lies on memory that the program has unpacked, or no longer needs.
 		reserved := fill >= leastFill && s.cpu.Reg(cpu.SS) == s.firstStack.Segment
 		if reserved || !s.config.Lenient {
 			limit = top - uint32(fill)
@@ -92,7 +92,7 @@ func (s *Sanitizer) growStack(step *cpu.Step, size int) *Finding {
 	start := now.Linear()
 	wrapped := step.Stack.Offset != 0 && now.Offset > step.Stack.Offset
 	clash := start < s.stack.floor || wrapped
-	// Run-time libraries fill their stacks, so what has been written there proves nothing to the lenient.
+	// A byte already written here is taken for data. Run-time libraries pre-fill their stacks, so lenient mode skips this check.
 	for i := 0; i < size && !clash && !s.stack.inImage && !s.config.Lenient; i++ {
 		clash = s.cpu.Marked(start+uint32(i), 1)
 	}
@@ -102,8 +102,8 @@ func (s *Sanitizer) growStack(step *cpu.Step, size int) *Finding {
 	return s.CheckWrite(pushed(step))
 }
 
-// releaseStack erases what SP has moved past. No clean program can tell, and
-// machines that differed only there become the same.
+// releaseStack zeroes the bytes that SP has moved past. A correct program cannot
+// notice, and states that differed only in dead stack become equal.
 func (s *Sanitizer) releaseStack(from cpu.Address, size int) {
 	s.machine.Charge(uint64(size / 8))
 	s.cpu.Mark(from.Linear(), size, false)

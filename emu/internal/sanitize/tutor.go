@@ -80,7 +80,7 @@ func (t *Tutor) add(note Note) {
 	sameLine := func(other Note) bool { return other.At == note.At }
 	if note.Certain {
 		t.sure = true
-		// The mistake itself says it better than any hint of it.
+		// A certain mistake replaces the suspicions about the same instruction or of the same kind.
 		t.notes = slices.DeleteFunc(t.notes, func(other Note) bool { return sameLine(other) || other.Kind == note.Kind })
 	}
 	known := slices.ContainsFunc(t.notes, func(other Note) bool { return sameLine(other) || other.Kind != 0 && other.Kind == note.Kind })

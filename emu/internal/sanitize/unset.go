@@ -147,7 +147,7 @@ func (s *Sanitizer) follow(step *cpu.Step) *Finding {
 		if f.steers&wordOf(cpu.CX) == 0 && !s.branchFollows(step) { // a short way to advance DI
 			return nil
 		}
-	case x86asm.POPF: // of a register record, most of whose flags nobody means
+	case x86asm.POPF: // may load the flags from a register struct, in which most were never set
 		return nil
 	case x86asm.ADD, x86asm.ADC, x86asm.SUB, x86asm.SBB, x86asm.INC, x86asm.DEC, x86asm.NEG, x86asm.NOT,
 		x86asm.AND, x86asm.OR, x86asm.XOR, x86asm.SHL, x86asm.TEST:
@@ -175,7 +175,7 @@ func firstOf(findings ...*Finding) *Finding {
 }
 
 // compute follows an operation whose low byte does not depend on the high ones.
-// A byte that is carried in a word may have anything above it.
+// Code that keeps a byte in a word may leave the high byte unset.
 func (s *Sanitizer) compute(f *flow, step *cpu.Step) *Finding {
 	v, other := s.load(f.to, step), s.load(f.from, step)
 	if v.unset == 0 {
@@ -200,7 +200,7 @@ func (s *Sanitizer) compute(f *flow, step *cpu.Step) *Finding {
 	return s.store(f.to, v, step)
 }
 
-// decidedBytes are those of a result that a mask's constant settles alone.
+// decidedBytes are the result's bytes that the constant alone determines: by 00h in AND and TEST, by FFh in OR.
 func decidedBytes(f *flow) (bytes uint32) {
 	var deciding byte
 	if f.op == x86asm.OR {
