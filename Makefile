@@ -45,7 +45,7 @@ bench: $(COM86)
 	go test -p 1 -run '^$$' -bench . ./...
 
 mutate:
-	go run ./internal/tools/mutate
+	go test -v -count=1 -timeout 0 -run TestMutantsAreCaught ./internal/games -all-mutants
 
 fuzz:
 	$(FUZZ) FuzzParse$$ ./internal/script

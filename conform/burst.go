@@ -4,7 +4,7 @@ import "com86/scenario"
 
 // typedAhead has several keys in the buffer before the program sees the first.
 // It should take them as if they had come one by one.
-func (at *position[S]) typedAhead(key *Step[S], c circumstance) (Step[S], bool) {
+func (at *position[S]) typedAhead(key *Step[S], c condition) (Step[S], bool) {
 	if at.model.skip.TypeAhead || !key.is(scenario.KeyEvent) {
 		return Step[S]{}, false
 	}

@@ -12,17 +12,17 @@ func (v *verifier[S]) describe() {
 	v.describeInputs(p)
 	v.describeTime(p)
 	v.describeMachines(p)
-	if len(v.model.suspects) > 0 {
-		p.Everywhere = append(p.Everywhere, "every step repeated under the conditions that reached new code: "+listed(v.model.suspects))
+	if len(v.model.extraConditions) > 0 {
+		p.Everywhere = append(p.Everywhere, "every step repeated under the conditions that reached new code: "+listed(v.model.extraConditions))
 	}
 	if len(v.unfollowed) > 0 {
 		p.Unchecked = append(p.Unchecked, "every step under these conditions, which also reached new code but were too many: "+listed(v.unfollowed))
 	}
 }
 
-func listed(circumstances []circumstance) string {
+func listed(conditions []condition) string {
 	var names []string
-	for _, c := range circumstances {
+	for _, c := range conditions {
 		names = append(names, c.String())
 	}
 	return strings.Join(names, ", ")
@@ -40,7 +40,7 @@ func (v *verifier[S]) describeInputs(p *Proof) {
 		p.Everywhere = append(p.Everywhere, "some ignored key, extended key, right click, near miss and stray click")
 		p.Sampled = append(p.Sampled, fmt.Sprintf("at %d positions, where a game starts or code first ran: %s", v.swept, sweep))
 	}
-	hurried := func(skipped bool, everywhere, probed string) {
+	early := func(skipped bool, everywhere, probed string) {
 		if skipped {
 			p.Unchecked = append(p.Unchecked, probed)
 			return
@@ -48,8 +48,8 @@ func (v *verifier[S]) describeInputs(p *Proof) {
 		p.Everywhere = append(p.Everywhere, everywhere)
 		p.Sampled = append(p.Sampled, fmt.Sprintf("with the %d steps that first ran some code: %s", v.probed, probed))
 	}
-	hurried(skip.TypeAhead, "some of the model's keys typed ahead", fmt.Sprintf("2 to %d keys typed ahead, and a click with a key", mostKeys))
-	hurried(skip.DoubleClicks || v.model.noMouse, "some of its clicks, two in one poll", "2 to 4 clicks in one poll")
+	early(skip.TypeAhead, "some of the model's keys typed ahead", fmt.Sprintf("2 to %d keys typed ahead, and a click with a key", mostKeys))
+	early(skip.DoubleClicks || v.model.noMouse, "some of its clicks, two in one poll", "2 to 4 clicks in one poll")
 	judged := func(skipped bool, what string) {
 		if skipped {
 			p.Unchecked = append(p.Unchecked, what)

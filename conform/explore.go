@@ -79,7 +79,7 @@ func explore[S comparable](ctx context.Context, subject Subject, model Model[S],
 		if err != nil {
 			return nil, err
 		}
-		x.typists = append(x.typists, p)
+		x.typeAhead = append(x.typeAhead, p)
 	}
 	first, start := x.players[0], opening(model)
 	first.coverage.Stamp = searching.stamp(graph.Opening)
@@ -96,7 +96,7 @@ func explore[S comparable](ctx context.Context, subject Subject, model Model[S],
 	return x, x.expandAll(ctx)
 }
 
-func (x *explorer[S]) everyPlayer() []*player[S] { return slices.Concat(x.players, x.typists) }
+func (x *explorer[S]) everyPlayer() []*player[S] { return slices.Concat(x.players, x.typeAhead) }
 
 func (x *explorer[S]) close() {
 	for _, p := range x.everyPlayer() {

@@ -49,7 +49,7 @@ func (p *player[S]) counterexample(steps []Step[S], known *mismatch) (*Finding, 
 	}
 	var events []scenario.Event
 	for _, candidate := range candidates {
-		for level := tidyNothing; level <= tidyAll; level++ {
+		for level := resetNothing; level <= resetAll; level++ {
 			path, again, err := p.replay(candidate, level)
 			if err != nil {
 				return nil, err

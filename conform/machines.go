@@ -42,7 +42,7 @@ type machineCheck struct {
 	failure  *Finding
 }
 
-// checkMachines walks the usual machine, which the search never leaves untidied,
+// checkMachines walks the usual machine, without the resets that the search makes,
 // and checks the others.
 func (v *verifier[S]) checkMachines(ctx context.Context) error {
 	v.status("other machines")
@@ -107,7 +107,7 @@ func (v *verifier[S]) checkMachine(ctx context.Context, check *machineCheck, usu
 }
 
 // retrace takes, on another machine, the paths that first ran some code.
-func (v *verifier[S]) retrace(ctx context.Context, subject Subject, model *thorough[S], options Options, check *machineCheck) error {
+func (v *verifier[S]) retrace(ctx context.Context, subject Subject, model *extendedModel[S], options Options, check *machineCheck) error {
 	p, err := newPlayer(ctx, subject, model, options)
 	if err != nil {
 		return err
@@ -117,7 +117,7 @@ func (v *verifier[S]) retrace(ctx context.Context, subject Subject, model *thoro
 		if model.noMouse && slices.ContainsFunc(steps, func(s Step[S]) bool { return s.clicks() }) {
 			continue
 		}
-		_, failure, err := p.replay(steps, tidyAll)
+		_, failure, err := p.replay(steps, resetAll)
 		if failure != nil {
 			check.failure, err = p.counterexample(steps, failure)
 		}

@@ -48,7 +48,7 @@ var errUnrepeatable = errors.New("a path that has passed now fails: the model's 
 // follow takes a player along steps that have passed.
 func (p *player[S]) follow(steps []Step[S]) ([]scenario.Event, error) {
 	p.coverage.Stamp = uint64(retracing)
-	path, failure, err := p.replay(steps, tidyAll)
+	path, failure, err := p.replay(steps, resetAll)
 	if failure != nil {
 		return nil, fmt.Errorf("%w (%s)", errUnrepeatable, failure.Reason)
 	}

@@ -54,14 +54,14 @@ func opening[S comparable](model Model[S]) Step[S] {
 
 // stepsFrom lists a state's steps, which last until the next call.
 func (p *player[S]) stepsFrom(state S) []Step[S] {
-	if model, ok := p.model.(*thorough[S]); ok {
+	if model, ok := p.model.(*extendedModel[S]); ok {
 		p.steps = model.stepsIn(p.steps, state)
 		return p.steps
 	}
 	return p.model.Steps(state)
 }
 
-// restore goes back to a machine that has been tidied.
+// restore goes back to a machine that has been reset.
 func (p *player[S]) restore(snapshot *emu.Snapshot, state S) {
 	p.machine.Restore(snapshot)
 	p.state = state
@@ -164,7 +164,7 @@ func (p *player[S]) watch(step *Step[S]) (failure *mismatch, err error) {
 	return failure, err
 }
 
-// advance is [player.take] and [player.tidy] for the search. It returns where the
+// advance is [player.take] and [player.reset] for the search. It returns where the
 // step has led, or false if it has gone wrong in any way.
 //
 // What is on the screen follows from the machine, so it is compared only for a
@@ -201,25 +201,25 @@ func (p *player[S]) effectsAreRight(step *Step[S], got *scenario.Observation) bo
 }
 
 func (p *player[S]) settle(step *Step[S]) key[S] {
-	p.tidy(step, tidyAll)
+	p.reset(step, resetAll)
 	return key[S]{p.machine.Fingerprint(), p.state}
 }
 
-// tidying says what is reset after a step.
-type tidying uint8
+// resetLevel says what is reset after a step.
+type resetLevel uint8
 
 const (
-	tidyNothing tidying = iota
-	tidyClock
-	tidyAll // the clock and the pointer
+	resetNothing resetLevel = iota
+	resetClock
+	resetAll // the clock and the pointer
 )
 
-// tidy erases what a step leaves outside the program.
-func (p *player[S]) tidy(step *Step[S], level tidying) {
-	if level == tidyAll && p.click != (scenario.Event{}) {
+// reset erases what a step leaves outside the program.
+func (p *player[S]) reset(step *Step[S], level resetLevel) {
+	if level == resetAll && p.click != (scenario.Event{}) {
 		p.adjust(scenario.Park())
 	}
-	if level >= tidyClock && !step.last().KeepsClock && p.machine.Clock() != 0 {
+	if level >= resetClock && !step.last().KeepsClock && p.machine.Clock() != 0 {
 		p.adjust(scenario.SetClock(0))
 	}
 	if p.options.strictness.on {
@@ -229,7 +229,7 @@ func (p *player[S]) tidy(step *Step[S], level tidying) {
 
 // replay plays steps, of which the first opens the program, as far as the first
 // failure. It returns the events that it sent.
-func (p *player[S]) replay(steps []Step[S], level tidying) (path []scenario.Event, failure *mismatch, err error) {
+func (p *player[S]) replay(steps []Step[S], level resetLevel) (path []scenario.Event, failure *mismatch, err error) {
 	p.restore(p.loaded, p.model.Start())
 	p.path, p.recording = nil, true
 	start := p.machine.Steps()
@@ -239,7 +239,7 @@ func (p *player[S]) replay(steps []Step[S], level tidying) (path []scenario.Even
 			break
 		}
 		if !steps[i].last().Exits {
-			p.tidy(&steps[i], level)
+			p.reset(&steps[i], level)
 		}
 	}
 	p.recording = false

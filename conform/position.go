@@ -9,7 +9,7 @@ import (
 // position says what any input should do in one state: what the model lists, or
 // else nothing.
 type position[S comparable] struct {
-	model  *thorough[S]
+	model  *extendedModel[S]
 	state  S
 	listed []Step[S]
 	// timed says that the program is timing something, so that the clock must not jump.
@@ -17,7 +17,7 @@ type position[S comparable] struct {
 	pick  sampler
 }
 
-func (m *thorough[S]) position(state S) *position[S] {
+func (m *extendedModel[S]) position(state S) *position[S] {
 	at := &position[S]{model: m, state: state, listed: m.own.Steps(state)}
 	for i := range at.listed {
 		step := &at.listed[i]
@@ -33,7 +33,7 @@ func (m *thorough[S]) position(state S) *position[S] {
 }
 
 // sampledPosition is a position that can take samples.
-func (m *thorough[S]) sampledPosition(state S) *position[S] {
+func (m *extendedModel[S]) sampledPosition(state S) *position[S] {
 	at := m.position(state)
 	at.pick = samplerFor(state)
 	return at
@@ -85,7 +85,7 @@ func (s *Step[S]) with(event scenario.Event) Step[S] {
 func (at *position[S]) unchangedBy(event scenario.Event) Step[S] {
 	return Step[S]{
 		Events: []scenario.Event{event}, Next: at.state, KeepsClock: at.timed,
-		origin: circumstance{kind: otherInput, input: event},
+		origin: condition{kind: otherInput, input: event},
 	}
 }
 

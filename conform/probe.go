@@ -16,18 +16,18 @@ import (
 //
 //   - If it tests for the position first, some step is the first to get past that
 //     test. So each step that first ran some code is probed: it is tried under
-//     every circumstance.
-//   - If it tests for the circumstance first, a probe runs code that the search
+//     every condition.
+//   - If it tests for the condition first, a probe runs code that the search
 //     did not, or a sampled step runs a branch that then never goes the other way.
-//     The circumstance is a suspect, and the search is done again with every step
+//     The search is then done again with every step
 //     under it.
 
-// probe tries one step from one node under many circumstances.
+// probe tries one step from one node under many conditions.
 type probe[S comparable] struct {
-	at            *position[S]
-	step          Step[S]
-	circumstances []circumstance
-	first         graph.Edge // of the first circumstance; the others follow
+	at         *position[S]
+	step       Step[S]
+	conditions []condition
+	first      graph.Edge // of the first condition; the others follow
 }
 
 // firstProbe is where the numbers of a node's probing steps start.
@@ -36,15 +36,15 @@ const firstProbe = 1 << 24
 // prober plans and runs the probes of a search that has closed.
 type prober[S comparable] struct {
 	*explorer[S]
-	model  *thorough[S]
+	model  *extendedModel[S]
 	probes []probe[S]
 	// oneWay has the branches that never went the other way, by their first runs.
 	oneWay       map[graph.Edge][]int
-	gatingClocks []circumstance // without which one of those branches was not reached
-	swept        int            // counts the states in which every input is tried
+	gatingClocks []condition // without which one of those branches was not reached
+	swept        int         // counts the states in which every input is tried
 }
 
-func newProber[S comparable](x *explorer[S], model *thorough[S]) *prober[S] {
+func newProber[S comparable](x *explorer[S], model *extendedModel[S]) *prober[S] {
 	return &prober[S]{explorer: x, model: model, oneWay: map[graph.Edge][]int{}}
 }
 
@@ -73,7 +73,7 @@ func (pr *prober[S]) plan(ctx context.Context, hits []emu.Hit, everywhere bool) 
 	slices.SortStableFunc(pr.probes, func(a, b probe[S]) int { return cmp.Compare(a.first, b.first) })
 	for i := 1; i < len(pr.probes); i++ {
 		before := &pr.probes[i-1]
-		pr.probes[i].first = max(pr.probes[i].first, before.first+graph.Edge(len(before.circumstances)))
+		pr.probes[i].first = max(pr.probes[i].first, before.first+graph.Edge(len(before.conditions)))
 	}
 	pr.probed = pr.stepOfProbe
 	return nil
@@ -83,10 +83,10 @@ func isOneWay(hit emu.Hit) bool { return (hit.Taken == 0) != (hit.FellThrough ==
 
 func (s Step[S]) isListedButNoMove() bool { return s.Move == 0 && s.origin.kind == asListed }
 
-func (pr *prober[S]) add(node int, step Step[S], circumstances []circumstance) {
+func (pr *prober[S]) add(node int, step Step[S], conditions []condition) {
 	at := pr.model.sampledPosition(pr.stateAt(node))
 	at.timed = at.timed && node >= 0
-	pr.probes = append(pr.probes, probe[S]{at, step, circumstances, graph.EdgeOf(node, firstProbe)})
+	pr.probes = append(pr.probes, probe[S]{at, step, conditions, graph.EdgeOf(node, firstProbe)})
 }
 
 func (pr *prober[S]) planSweep(node int) {
@@ -94,16 +94,16 @@ func (pr *prober[S]) planSweep(node int) {
 		return
 	}
 	events := pr.model.sampledPosition(pr.stateAt(node)).everyInput()
-	circumstances := make([]circumstance, len(events))
+	conditions := make([]condition, len(events))
 	for i, event := range events {
-		circumstances[i] = circumstance{kind: otherInput, input: event}
+		conditions[i] = condition{kind: otherInput, input: event}
 	}
-	pr.add(node, Step[S]{}, circumstances)
+	pr.add(node, Step[S]{}, conditions)
 	pr.swept++
 }
 
 func (pr *prober[S]) planStep(ctx context.Context, edge graph.Edge) error {
-	p, steps := pr.typists[0], pr.stepsTo(edge)
+	p, steps := pr.typeAhead[0], pr.stepsTo(edge)
 	last := len(steps) - 1
 	if _, err := pr.reach(p, edge.Node()); err != nil {
 		return err
@@ -121,15 +121,15 @@ func (pr *prober[S]) planStep(ctx context.Context, edge graph.Edge) error {
 	return pr.planClocks(ctx, edge, steps)
 }
 
-func hurriedCircumstances() []circumstance {
+func hurriedCircumstances() []condition {
 	const mostClicks = 4
-	all := []circumstance{{kind: pointerMoved}, {kind: pointerFirst}, {kind: pointerLast}, {kind: clickMeanwhile}}
+	all := []condition{{kind: pointerMoved}, {kind: pointerFirst}, {kind: pointerLast}, {kind: clickMeanwhile}}
 	for count := 1; count < mostClicks; count++ {
-		all = append(all, circumstance{kind: clicksBefore, count: count}, circumstance{kind: clickRepeated, count: count})
+		all = append(all, condition{kind: clicksBefore, count: count}, condition{kind: clickRepeated, count: count})
 	}
 	for count := 2; count <= mostKeys; count++ {
-		for _, kind := range []circumstanceKind{movesBehind, keysBehind, keysBefore} {
-			all = append(all, circumstance{kind: kind, count: count})
+		for _, kind := range []conditionKind{movesBehind, keysBehind, keysBefore} {
+			all = append(all, condition{kind: kind, count: count})
 		}
 	}
 	return all
@@ -141,7 +141,7 @@ func (pr *prober[S]) stepOfProbe(edge graph.Edge) Step[S] {
 		i--
 	}
 	probe := &pr.probes[i]
-	step, _ := probe.at.under(probe.circumstances[edge-probe.first], &probe.step) // it has been taken, so it is possible
+	step, _ := probe.at.under(probe.conditions[edge-probe.first], &probe.step) // it has been taken, so it is possible
 	return step
 }
 
@@ -169,11 +169,11 @@ func (pr *prober[S]) run(ctx context.Context) error {
 }
 
 func (pr *prober[S]) take(ctx context.Context, worker int, probe *probe[S], result *expansion[S]) error {
-	from, err := pr.reach(pr.typists[worker], probe.first.Node())
-	for i := 0; i < len(probe.circumstances) && err == nil && result.failure == nil; i++ {
-		c, p := probe.circumstances[i], pr.players[worker]
+	from, err := pr.reach(pr.typeAhead[worker], probe.first.Node())
+	for i := 0; i < len(probe.conditions) && err == nil && result.failure == nil; i++ {
+		c, p := probe.conditions[i], pr.players[worker]
 		if c.typesAhead() {
-			p = pr.typists[worker]
+			p = pr.typeAhead[worker]
 		}
 		if step, possible := probe.at.under(c, &probe.step); possible {
 			err = cmp.Or(pr.try(p, from, &step, probe.first+graph.Edge(i), result), ctx.Err())
@@ -182,9 +182,9 @@ func (pr *prober[S]) take(ctx context.Context, worker int, probe *probe[S], resu
 	return err
 }
 
-// suspects lists the circumstances that may hide code, once the probes have run.
-func (pr *prober[S]) suspects() (found []circumstance) {
-	add := func(c circumstance) {
+// extraConditions lists the conditions that may hide code, once the probes have run.
+func (pr *prober[S]) extraConditions() (found []condition) {
+	add := func(c condition) {
 		isEverywhere := c.kind == asListed || c.kind == otherInput && c.input == scenario.Wait(1)
 		if !isEverywhere && !slices.Contains(found, c) {
 			found = append(found, c)
@@ -192,7 +192,7 @@ func (pr *prober[S]) suspects() (found []circumstance) {
 	}
 	for _, hit := range pr.hits() {
 		for _, stamp := range []uint64{hit.Executed, hit.Taken, hit.FellThrough} {
-			if phaseOf(stamp) == hurrying || phaseOf(stamp) == probing {
+			if phaseOf(stamp) == typingAhead || phaseOf(stamp) == probing {
 				add(pr.stepOf(edgeOf(stamp)).origin)
 			}
 		}

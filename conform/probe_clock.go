@@ -14,9 +14,9 @@ func (pr *prober[S]) planClocks(ctx context.Context, edge graph.Edge, steps []St
 	step := steps[last]
 	isTimed := func(node int) bool { return node >= 0 && pr.model.position(pr.stateAt(node)).timed }
 	if isTimed(node) {
-		var waits []circumstance
+		var waits []condition
 		for ticks := range min(pr.model.position(pr.stateAt(node)).steadyTicks(), scenario.TicksPerMinute) {
-			waits = append(waits, circumstance{kind: afterWaiting, count: ticks + 1})
+			waits = append(waits, condition{kind: afterWaiting, count: ticks + 1})
 		}
 		pr.add(node, step, waits)
 	}
@@ -28,13 +28,13 @@ func (pr *prober[S]) planClocks(ctx context.Context, edge graph.Edge, steps []St
 	}
 	varies, gated, err := pr.compareClocks(ctx, node, step, pr.oneWay[edge])
 	if gated {
-		pr.gatingClocks = append(pr.gatingClocks, circumstance{kind: atClock, count: int(step.startClock())})
+		pr.gatingClocks = append(pr.gatingClocks, condition{kind: atClock, count: int(step.startClock())})
 	}
-	circumstances := clocksAround(step.startClock(), varies)
+	conditions := clocksAround(step.startClock(), varies)
 	if node >= 0 {
-		circumstances = append(circumstances, circumstance{kind: afterMidnight})
+		conditions = append(conditions, condition{kind: afterMidnight})
 	}
-	pr.add(node, step, circumstances)
+	pr.add(node, step, conditions)
 	return err
 }
 
@@ -49,11 +49,11 @@ func chained[S comparable](first, then Step[S]) Step[S] {
 
 // clocksAround lists each hour's beginning and end, and the clock's high word at
 // every value. If asked, it adds the low word at every value.
-func clocksAround(clock uint32, everyLowWord bool) (all []circumstance) {
+func clocksAround(clock uint32, everyLowWord bool) (all []condition) {
 	const word = 1 << 16
 	add := func(ticks int) {
 		if ticks >= 0 && ticks < scenario.TicksPerDay {
-			all = append(all, circumstance{kind: atClock, count: ticks})
+			all = append(all, condition{kind: atClock, count: ticks})
 		}
 	}
 	high, low := int(clock/word), int(clock%word)

@@ -11,8 +11,8 @@ import (
 // states and to code before single steps do, which would lengthen
 // counterexamples, and would aim the probes at the wrong state.
 type shortcuts[S comparable] struct {
-	typists  []*player[S] // one for each worker, with a coverage of their own; they also retrace paths, which may hold shortcuts
-	arrivals []arrival[S]
+	typeAhead []*player[S] // one for each worker, with a coverage of their own; they also retrace paths, which may hold shortcuts
+	arrivals  []arrival[S]
 }
 
 // arrival is a state that a shortcut has reached before the search did.
@@ -22,8 +22,8 @@ type arrival[S comparable] struct {
 }
 
 func (x *explorer[S]) tryShortcut(worker int, from *emu.Snapshot, step *Step[S], edge graph.Edge, result *expansion[S]) error {
-	p := x.typists[worker]
-	p.coverage.Stamp = max(x.phase, hurrying).stamp(edge)
+	p := x.typeAhead[worker]
+	p.coverage.Stamp = max(x.phase, typingAhead).stamp(edge)
 	reached, isNew, err := x.arrive(p, from, step, edge, result)
 	if isNew {
 		result.ahead = append(result.ahead, arrival[S]{reached, edge})
@@ -39,10 +39,10 @@ func (x *explorer[S]) addArrivals(ctx context.Context) error {
 			continue
 		}
 		added[a.reached] = true
-		if _, err := x.typists[0].follow(x.stepsTo(a.edge)); err != nil {
+		if _, err := x.typeAhead[0].follow(x.stepsTo(a.edge)); err != nil {
 			return err
 		}
-		x.graph.Offer(a.reached, a.edge, x.typists[0].machine.Snapshot)
+		x.graph.Offer(a.reached, a.edge, x.typeAhead[0].machine.Snapshot)
 	}
 	x.arrivals = nil
 	return x.addOffered(ctx)

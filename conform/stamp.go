@@ -16,8 +16,8 @@ import (
 type phase uint64
 
 const (
-	searching phase = iota << phaseShift
-	hurrying        // during the search, with keys typed ahead
+	searching   phase = iota << phaseShift
+	typingAhead       // during the search, with keys typed ahead
 	probing
 	searchingOn // from the states that only probes have reached
 	retracing   // steps that have been taken before
@@ -33,7 +33,7 @@ func (p phase) stamp(e graph.Edge) uint64 { return uint64(p) | uint64(e) }
 // what nothing else has run.
 func (x *explorer[S]) hits() []emu.Hit {
 	hits := hitsOf(x.players)
-	for i, typed := range hitsOf(x.typists) {
+	for i, typed := range hitsOf(x.typeAhead) {
 		hit := &hits[i]
 		hit.Executed = cmp.Or(hit.Executed, typed.Executed)
 		hit.Taken = cmp.Or(hit.Taken, typed.Taken)

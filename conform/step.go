@@ -43,8 +43,8 @@ type Step[S comparable] struct {
 
 	clock    uint32 // set before the events, as clockUse says
 	clockUse clockUse
-	origin   circumstance // under which Verify has made this step of another
-	orElse   *Step[S]     // another result that would be right
+	origin   condition // under which Verify has made this step of another
+	orElse   *Step[S]  // another result that would be right
 }
 
 // clockUse says why a step is taken at some time of day.

@@ -77,7 +77,7 @@ func (v *verifier[S]) waitOut(x *explorer[S]) error {
 	}
 	day := at.unchangedBy(scenario.Wait(scenario.TicksPerDay))
 	steps = append(steps, day)
-	_, failure, err = p.replay(steps, tidyAll)
+	_, failure, err = p.replay(steps, resetAll)
 	if failure != nil {
 		x.report.Failure, err = p.counterexample(steps, failure)
 	}

@@ -115,7 +115,7 @@ func Verify[S comparable](ctx context.Context, program Program, model Model[S], 
 // verifier holds one run of [Verify].
 type verifier[S comparable] struct {
 	subject Subject
-	model   *thorough[S]
+	model   *extendedModel[S]
 	options VerifyOptions
 	result  Verification[S]
 
@@ -127,8 +127,8 @@ type verifier[S comparable] struct {
 	small, sawClock   bool
 	sawDate, sawShift bool
 	swept, probed     int
-	unfollowed        []circumstance // suspects for which no round was left
-	firstRuns         [][]Step[S]    // the paths to the steps that first ran some code
+	unfollowed        []condition // those for which no round was left
+	firstRuns         [][]Step[S] // the paths to the steps that first ran some code
 	walks             [][]scenario.Event
 	others            []machineCheck
 }
@@ -141,14 +141,14 @@ func newVerifier[S comparable](subject Subject, model Model[S], options VerifyOp
 	if options.Machines == nil {
 		options.Machines = OtherMachines(options.Setup)
 	}
-	return &verifier[S]{subject: subject, model: newThorough(model, &options).on(options.Setup), options: options}
+	return &verifier[S]{subject: subject, model: extend(model, &options).on(options.Setup), options: options}
 }
 
 const (
 	// Up to this many states, every input is tried in every state. Above it, they are sampled.
 	smallStates = 200
-	// Each suspect adds as much work as the first search was.
-	mostSuspects, mostRounds = 12, 5
+	// Each extra condition adds as much work as the first search was.
+	mostConditions, mostRounds = 12, 5
 )
 
 var errNoSteps = errors.New("the model lists no step in its first state, so there is nothing to verify")
@@ -159,20 +159,20 @@ func (v *verifier[S]) check(ctx context.Context) error {
 		return errNoSteps
 	}
 	for round := 1; ; round++ {
-		suspects, err := v.searchAndProbe(ctx)
+		extraConditions, err := v.searchAndProbe(ctx)
 		if err != nil || v.result.Failure != nil {
 			return err
 		}
-		v.unfollowed = slices.DeleteFunc(suspects, func(c circumstance) bool { return slices.Contains(v.model.suspects, c) })
-		followed := min(len(v.unfollowed), mostSuspects-len(v.model.suspects))
+		v.unfollowed = slices.DeleteFunc(extraConditions, func(c condition) bool { return slices.Contains(v.model.extraConditions, c) })
+		followed := min(len(v.unfollowed), mostConditions-len(v.model.extraConditions))
 		if followed == 0 || round == mostRounds {
 			return v.checkMachines(ctx)
 		}
-		v.model.suspects = append(v.model.suspects, v.unfollowed[:followed]...)
+		v.model.extraConditions = append(v.model.extraConditions, v.unfollowed[:followed]...)
 	}
 }
 
-func (v *verifier[S]) searchAndProbe(ctx context.Context) ([]circumstance, error) {
+func (v *verifier[S]) searchAndProbe(ctx context.Context) ([]condition, error) {
 	v.forgetSearch()
 	x, err := explore(ctx, v.subject, v.model, v.options.Options)
 	if err != nil {
@@ -197,7 +197,7 @@ func (v *verifier[S]) searchAndProbe(ctx context.Context) ([]circumstance, error
 	if err := pr.run(ctx); err != nil || x.report.Failure != nil {
 		return nil, err
 	}
-	return pr.suspects(), nil
+	return pr.extraConditions(), nil
 }
 
 // note makes a search the result.

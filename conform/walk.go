@@ -33,7 +33,7 @@ func walk[S comparable](ctx context.Context, subject Subject, model Model[S], wa
 	defer p.machine.Recycle()
 	report := &Report[S]{}
 	for steps := range walks {
-		path, failure, err := p.replay(steps, tidyClock)
+		path, failure, err := p.replay(steps, resetClock)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
@@ -51,7 +51,7 @@ func walk[S comparable](ctx context.Context, subject Subject, model Model[S], wa
 func randomWalks[S comparable](model Model[S], walks Walks) iter.Seq[[]Step[S]] {
 	return func(yield func([]Step[S]) bool) {
 		random := rand.New(rand.NewPCG(walks.Seed, 0))
-		model := remembering[S]{model, map[S][]Step[S]{}}
+		model := cachedModel[S]{model, map[S][]Step[S]{}}
 		for range walks.Count {
 			if !yield(randomSteps(model, random, walks.Length)) {
 				return
@@ -60,13 +60,13 @@ func randomWalks[S comparable](model Model[S], walks Walks) iter.Seq[[]Step[S]] 
 	}
 }
 
-// remembering keeps the steps of the first states that it is asked for, to which walks often return.
-type remembering[S comparable] struct {
+// cachedModel keeps the steps of the first states that it is asked for, to which walks often return.
+type cachedModel[S comparable] struct {
 	Model[S]
 	known map[S][]Step[S]
 }
 
-func (m remembering[S]) Steps(state S) []Step[S] {
+func (m cachedModel[S]) Steps(state S) []Step[S] {
 	const mostKnown = 512
 	steps, isKnown := m.known[state]
 	if !isKnown {

@@ -116,10 +116,10 @@ func TestHardwareAgreesWithDOSBox(t *testing.T) {
 }
 
 func TestKeyboardAsInTheInterpreter(t *testing.T) {
-	for name, c := range testkit.KeyboardCases {
+	for name, c := range testkit.Cases(t, "keyboard") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			session := start(t, testkit.COM(t, withLineBreaks(c.Program)), dosbox.Options{})
+			session := start(t, c.Image, dosbox.Options{})
 			require.NoError(t, playScript(t, session, c.Script))
 		})
 	}

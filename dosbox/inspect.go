@@ -1,11 +1,10 @@
 package dosbox
 
 import (
-	"encoding/binary"
 	"errors"
-	"slices"
 
 	"com86/dosbox/internal/launcher"
+	"com86/internal/exe"
 	"com86/scenario"
 )
 
@@ -38,9 +37,8 @@ func (s *Session) Registers() (scenario.Registers, error) {
 
 // BaseSegment is the PSP of a .COM, or the load segment of an .EXE.
 func (s *Session) BaseSegment() uint16 {
-	const headerSize, headerCS = 0x1C, 0x16
-	if len(s.image) >= headerSize && slices.Contains([]string{"MZ", "ZM"}, string(s.image[:2])) {
-		return s.status.EntrySegment - binary.LittleEndian.Uint16(s.image[headerCS:])
+	if header, isEXE := exe.Read(s.image); isEXE {
+		return s.status.EntrySegment - header.CS
 	}
 	return s.status.EntrySegment
 }

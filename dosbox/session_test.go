@@ -28,10 +28,10 @@ func start(t *testing.T, image []byte, options dosbox.Options) *dosbox.Session {
 }
 
 func TestWaitingAgreesWithDOSBox(t *testing.T) {
-	for name, c := range testkit.WaitingCases {
+	for name, c := range testkit.Cases(t, "waiting") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			require.NoError(t, playScript(t, start(t, testkit.COM(t, c.Program), dosbox.Options{}), c.Script))
+			require.NoError(t, playScript(t, start(t, c.Image, dosbox.Options{}), c.Script))
 		})
 	}
 }

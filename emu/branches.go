@@ -10,28 +10,17 @@ import (
 // offsets of the program's map. Tested is what the branch found: the new CX for a loop,
 // and else the zero, sign and parity flags, which follow the result of a comparison.
 func (m *Machine) WatchBranches(offsets []int, report func(offset int, tested uint16)) (remove func()) {
-	return m.AddObserver(&branchWatcher{m, offsets, report})
-}
-
-type branchWatcher struct {
-	machine *Machine
-	offsets []int
-	report  func(offset int, tested uint16)
-}
-
-func (w *branchWatcher) Observe(step *cpu.Step) error {
-	offset := w.machine.mapOffset(step.At.Linear())
-	step.Dismiss = !slices.Contains(w.offsets, offset)
-	if step.Dismiss || !step.Branch {
-		return nil
-	}
-	c := w.machine.cpu
-	tested := c.Flags() & (cpu.ZF | cpu.SF | cpu.PF)
-	if isLoop(c.Peek(step.At)) {
-		tested = c.Reg(cpu.CX)
-	}
-	w.report(offset, tested)
-	return nil
+	return m.AddObserver(cpu.ObserverFunc(func(step *cpu.Step) {
+		offset := m.mapOffset(step.At.Linear())
+		step.Dismiss = !slices.Contains(offsets, offset)
+		switch {
+		case step.Dismiss || !step.Branch:
+		case isLoop(m.cpu.Peek(step.At)):
+			report(offset, m.cpu.Reg(cpu.CX))
+		default:
+			report(offset, m.cpu.Flags()&(cpu.ZF|cpu.SF|cpu.PF))
+		}
+	}))
 }
 
 // isLoop recognises LOOPNZ, LOOPZ, LOOP and JCXZ.

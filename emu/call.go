@@ -11,7 +11,7 @@ import (
 // In an .EXE, CS is that of the entry point if the routine lies in or after it.
 func (m *Machine) Call(offset uint16) error {
 	c := m.cpu
-	from, verdict, sp := m.here(), m.idle.verdict, c.Reg(cpu.SP)
+	from, verdict, sp := m.cpu.Here(), m.idle.verdict, c.Reg(cpu.SP)
 	routine := m.routineAt(offset)
 	c.SetReg(cpu.SP, sp-2)
 	top := m.caller.Pointer(cpu.SS, cpu.SP)
@@ -19,19 +19,25 @@ func (m *Machine) Call(offset uint16) error {
 	m.define(top, 2)
 	m.jump(routine)
 
-	watcher := &returnWatcher{machine: m, to: cpu.Address{Segment: routine.Segment}}
-	remove := m.AddObserver(watcher)
+	returned := false
+	remove := m.AddObserver(cpu.ObserverFunc(func(step *cpu.Step) {
+		step.Dismiss = step.Popped != 2
+		if step.Popped == 2 && c.Here() == (cpu.Address{Segment: routine.Segment}) {
+			returned = true
+			m.Pause()
+		}
+	}))
 	defer remove()
 	m.delivery = delivery{}
 	m.settle()
-	for done := false; !done && !watcher.returned; {
+	for done := false; !done && !returned; {
 		var err error
 		done, err = m.Step(never)
 		if err != nil {
 			return err
 		}
 	}
-	if !watcher.returned {
+	if !returned {
 		return fmt.Errorf("the routine at %04X did not return: the program is %v", offset, m.State())
 	}
 	m.delivery = delivery{}
@@ -55,20 +61,4 @@ func (m *Machine) routineAt(offset uint16) cpu.Address {
 func (m *Machine) jump(to cpu.Address) {
 	m.cpu.SetReg(cpu.CS, to.Segment)
 	m.cpu.IP = to.Offset
-}
-
-// returnWatcher pauses the machine at a near return to an address.
-type returnWatcher struct {
-	machine  *Machine
-	to       cpu.Address
-	returned bool
-}
-
-func (w *returnWatcher) Observe(step *cpu.Step) error {
-	step.Dismiss = step.Popped != 2
-	if step.Popped == 2 && w.machine.here() == w.to {
-		w.returned = true
-		w.machine.Pause()
-	}
-	return nil
 }

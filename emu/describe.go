@@ -79,7 +79,7 @@ func (m *Machine) registerText() string {
 type tracer struct{ *Machine }
 
 func (m tracer) Observe(step *cpu.Step) error {
-	unfinished := m.here() == step.At && step.Reads[0].Size+step.Write.Size > 0
+	unfinished := m.cpu.Here() == step.At && step.Reads[0].Size+step.Write.Size > 0
 	if step.Length == 0 || bios.InROM(step.At) || unfinished {
 		return nil
 	}

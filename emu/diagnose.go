@@ -28,14 +28,14 @@ type Diagnosis struct {
 }
 
 func (d Diagnosis) String() string {
-	text := "mistake: " + d.Text
-	if !d.Certain {
-		text = "possible mistake: " + d.Text
+	title, where := "note", ""
+	if d.At != (cpu.Address{}) {
+		title, where = "possible mistake", fmt.Sprintf("\n  at %s: %s", place(d.At, d.Label, d.Source), d.Instruction)
 	}
-	if d.At == (cpu.Address{}) {
-		return text
+	if d.Certain {
+		title = "mistake"
 	}
-	return fmt.Sprintf("%s\n  at %s: %s", text, place(d.At, d.Label, d.Source), d.Instruction)
+	return title + ": " + d.Text + where
 }
 
 // Diagnoses are in the order in which the run met them.
@@ -115,13 +115,13 @@ func (m *Machine) diagnosis(note sanitize.Note) Diagnosis {
 	}
 }
 
-// watchAgain repeats the run with a tutor.
+// watchAgain repeats the run with a diagnoser.
 func (m *Machine) watchAgain(stop *Stop) []sanitize.Note {
 	if !m.options.Diagnosable {
 		return nil
 	}
 	if m.stdinRead > mostLoggedInput {
-		return []sanitize.Note{{Text: "none was looked for, since the run has read too much input to be repeated"}}
+		return []sanitize.Note{{Text: "the run has read too much input to be repeated, so it was not checked for mistakes"}}
 	}
 	options := m.options
 	options.Sanitize, options.Diagnosable = false, false
@@ -133,7 +133,7 @@ func (m *Machine) watchAgain(stop *Stop) []sanitize.Note {
 	}
 	defer again.Recycle()
 	again.stdin = m.firstInput
-	again.startTutor()
+	again.startDiagnoser()
 
 	end := min(m.Position()+1, mostWatchedSteps) // an instruction that was refused is not counted
 	if stop != nil && stop.Cause == BudgetSpent {
@@ -141,19 +141,19 @@ func (m *Machine) watchAgain(stop *Stop) []sanitize.Note {
 	}
 	err = again.repeat(m.events, end)
 	if hasCause(err, BadInstruction) || hasCause(err, LaterCPU) {
-		again.tutor.Refused()
+		again.diagnoser.BadOpcode()
 	}
 	if stop != nil && stop.Cause != InputEnded {
-		again.tutor.Crashed()
+		again.diagnoser.Crashed()
 	}
-	notes := again.tutor.Notes()
-	if again.Position() < m.Position() && !again.tutor.Sure() && !hasCause(stop, BudgetSpent) {
-		notes = append(notes, sanitize.Note{Text: fmt.Sprintf("none was looked for after the first %d steps", again.Position())})
+	notes := again.diagnoser.Notes()
+	if again.Position() < m.Position() && !again.diagnoser.IsCertain() && !hasCause(stop, BudgetSpent) {
+		notes = append(notes, sanitize.Note{Text: fmt.Sprintf("only the first %d steps were checked for mistakes", again.Position())})
 	}
 	return notes
 }
 
-// repeat sends logged events until the tutor is sure, or up to a position.
+// repeat sends logged events until the diagnoser is sure, or up to a position.
 func (m *Machine) repeat(log *eventLog, end uint64) error {
 	const stride = 10_000
 	var events []scenario.Event
@@ -164,7 +164,7 @@ func (m *Machine) repeat(log *eventLog, end uint64) error {
 	for _, event := range slices.Backward(events) {
 		m.Begin(event)
 		for done := false; !done; {
-			if m.Position() >= end || m.tutor.Sure() {
+			if m.Position() >= end || m.diagnoser.IsCertain() {
 				return nil
 			}
 			var err error
@@ -212,7 +212,7 @@ func hasCause(err error, cause Cause) bool {
 	return ok && stop != nil && stop.Cause == cause
 }
 
-// names are addresses as a tutor gives them.
+// names are addresses as a diagnoser gives them.
 type names struct{ *Machine }
 
 func (m names) Data(at cpu.Address) string { return m.name(at) }

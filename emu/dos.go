@@ -58,23 +58,13 @@ func (m *Machine) serveDOS(vector byte) error {
 	return err
 }
 
-// Misses are what a program has looked for in vain, which may explain a run that
-// has gone wrong. They stay when a snapshot is restored.
-type Misses struct {
-	// File is the first that was not on the drive, as the program named it.
-	File string
-	// Input says that DOS has told the program that no key was waiting.
-	Input bool
-	// Output says that it has printed while handle 1 was not open.
-	Output bool
-	// Coprocessor says that it has installed a compiler's stand-in for the 8087, and
-	// has ended with an error, as a fault in floating point makes it.
-	Coprocessor bool
-}
+// Misses are what a program has looked for in vain: a File, Input, Output, or a Coprocessor.
+type Misses = dos.Misses
 
-// Misses says what the program has not found.
+// Misses may explain a run that has gone wrong. A missing 8087 counts only if the program
+// has ended with an error, as a fault in floating point makes it.
 func (m *Machine) Misses() Misses {
-	misses := Misses(m.dos.Misses)
+	misses := m.dos.Misses
 	misses.File = fromCodePage(misses.File)
 	misses.Coprocessor = misses.Coprocessor && m.dos.ExitCode != 0
 	return misses

@@ -42,7 +42,7 @@ func (m *Machine) registers() scenario.Registers {
 		CS: c.Reg(cpu.CS), DS: c.Reg(cpu.DS), ES: c.Reg(cpu.ES), SS: c.Reg(cpu.SS),
 		IP: c.IP, Flags: c.Flags(),
 	}
-	if bios.InROM(m.here()) {
+	if bios.InROM(m.cpu.Here()) {
 		back := m.caller.ReturnAddress()
 		r.CS, r.IP = back.Segment, back.Offset
 		r.SP += bios.FrameSize

@@ -88,7 +88,7 @@ func (m *Machine) pushKeyDown(key scenario.Key) error {
 func (m *Machine) sendCodes(codes []byte) error {
 	keyboard := &m.chips.Keyboard
 	interruptible := m.cpu.Flags()&cpu.IF != 0 && m.chips.Interrupts.Passes(chip.KeyboardLine)
-	if !interruptible || !keyboard.Idle() || !m.bios.TakesCodesAlone(codes) {
+	if !interruptible || !keyboard.Idle() || !m.bios.RunsNoHook(codes) {
 		if !keyboard.Send(codes) {
 			return m.explain(bios.ErrKeysFull)
 		}
@@ -98,11 +98,11 @@ func (m *Machine) sendCodes(codes []byte) error {
 		if err := m.keyError(m.bios.TakeCode(code)); err != nil {
 			return err
 		}
-		keyboard.Leave(code)
+		keyboard.SetData(code)
 		// Machines that got to the same point with different keys should be the
 		// same. So a break code stays on the port only for a program that reads it.
 		if code&bios.BreakBit != 0 && !m.keys.readsDirectly {
-			keyboard.Leave(0)
+			keyboard.SetData(0)
 		}
 	}
 	return nil
@@ -150,7 +150,7 @@ func (m *Machine) readKeyboardStatus() byte {
 // touchKeyboard takes a read of a port for a poll, unless it serves the interrupt.
 func (m *Machine) touchKeyboard() {
 	m.cpu.Pause()
-	if !m.chips.Interrupts.Serving(chip.KeyboardLine) && !bios.InROM(m.here()) {
+	if !m.chips.Interrupts.Serving(chip.KeyboardLine) && !bios.InROM(m.cpu.Here()) {
 		m.readKeysDirectly()
 	}
 }
@@ -165,8 +165,18 @@ func (m *Machine) commandKeyboard(value byte) (supported bool) {
 	return m.chips.Keyboard.Command(value)
 }
 
-// KeyPending reports whether the program has yet to take a key that it was sent.
-func (m *Machine) KeyPending() bool {
+// KeyStatus says how a program is taking its keys.
+type KeyStatus struct {
+	// Pending says that it has yet to take one, and Hooked that it handles the keyboard's interrupt.
+	Pending, Hooked bool
+	// Full and Tail are of the BIOS's ring.
+	Full bool
+	Tail uint16
+}
+
+// Keys is for a caller that feeds a person's typing to the program.
+func (m *Machine) Keys() KeyStatus {
 	_, inRing := m.bios.PeekKey()
-	return inRing || m.chips.Keyboard.HasNext()
+	tail, full := m.bios.RingTail()
+	return KeyStatus{inRing || m.chips.Keyboard.HasNext(), m.bios.Hooked(bios.VectorKeyPress), full, tail}
 }

@@ -13,15 +13,16 @@ import (
 )
 
 func TestKeyboard(t *testing.T) {
-	for name, c := range testkit.KeyboardCases {
-		t.Run(name, func(t *testing.T) { play(t, newMachine(t, com(t, c.Program), emu.Options{MaxSteps: 1e8}), c.Script) })
+	for name, c := range testkit.Cases(t, "keyboard") {
+		t.Run(name, func(t *testing.T) { play(t, newMachine(t, c.Image, emu.Options{MaxSteps: 1e8}), c.Script) })
 	}
 }
 
 func TestHandlersDoNotAlarmTheSanitizer(t *testing.T) {
-	for _, name := range []string{"make and break codes", "a hook that chains", "a key is not held back", "a handler of the mouse"} {
-		c := testkit.KeyboardCases[name]
-		play(t, newMachine(t, com(t, c.Program), emu.Options{Setup: scenario.Setup{Sanitize: true}}), c.Script)
+	cases := testkit.Cases(t, "keyboard")
+	for _, name := range []string{"make-and-break-codes", "a-hook-that-chains", "a-key-is-not-held-back", "a-handler-of-the-mouse"} {
+		c := cases[name]
+		play(t, newMachine(t, c.Image, emu.Options{Setup: scenario.Setup{Sanitize: true}}), c.Script)
 	}
 }
 
@@ -50,9 +51,9 @@ func (h *hopping) Send(event scenario.Event) error {
 }
 
 func TestInputDependsOnNeitherSnapshotsNorObservers(t *testing.T) {
-	for name, c := range testkit.KeyboardCases {
+	for name, c := range testkit.Cases(t, "keyboard") {
 		t.Run(name, func(t *testing.T) {
-			image := com(t, c.Program)
+			image := c.Image
 			h := &hopping{t: t, plain: newMachine(t, image, emu.Options{})}
 			h.machines = [...]*emu.Machine{newMachine(t, image, emu.Options{}), newMachine(t, image, emu.Options{Coverage: &emu.Coverage{}})}
 			h.Machine = h.machines[0]

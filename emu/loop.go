@@ -56,7 +56,7 @@ type loopWatcher struct {
 type loopRegisters [9]uint16
 
 func (w *loopWatcher) Observe(step *cpu.Step) error {
-	to := cpu.Address{Segment: w.cpu.Reg(cpu.CS), Offset: w.cpu.IP}
+	to := w.cpu.Here()
 	touchesMemory := step.Pushed > 0 || step.Popped > 0 || step.Write.Size > 0 || step.Reads[0].Size > 0 && to == step.At
 	backwards := to.Segment == step.At.Segment && to.Offset <= step.At.Offset
 	step.Dismiss = !step.Branch
@@ -99,7 +99,7 @@ func (w *loopWatcher) dataSegment() []byte {
 	start := cpu.Address{Segment: w.cpu.Reg(cpu.DS)}
 	data := make([]byte, 0x10000)
 	w.cpu.Read(start.Linear(), data)
-	top := cpu.Address{Segment: w.cpu.Reg(cpu.SS), Offset: w.cpu.Reg(cpu.SP)}
+	top := w.cpu.Pointer(cpu.SS, cpu.SP)
 	if end := top.Linear() - start.Linear(); end >= deadStack && end <= uint32(len(data)) {
 		clear(data[end-deadStack : end])
 	}

@@ -75,7 +75,7 @@ type Machine struct {
 	bios      *bios.BIOS
 	dos       *dos.DOS
 	sanitizer *sanitize.Sanitizer // nil unless it is on
-	tutor     *sanitize.Tutor     // nil unless the machine repeats another's failure
+	diagnoser *sanitize.Diagnoser // nil unless the machine repeats another's failure
 	observers observers
 	image     []byte
 	options   Options
@@ -208,8 +208,4 @@ func (m *Machine) Steps() uint64 { return m.cpu.Steps() + m.caller.Cost + m.watc
 func (m *Machine) SetBudget(steps uint64) {
 	m.granted = min(steps, 1<<62)
 	m.budget = m.Steps() + m.granted
-}
-
-func (m *Machine) here() cpu.Address {
-	return cpu.Address{Segment: m.cpu.Reg(cpu.CS), Offset: m.cpu.IP}
 }

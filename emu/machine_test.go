@@ -47,8 +47,8 @@ func runToStop(t *testing.T, m *emu.Machine) (stop *emu.Stop) {
 }
 
 func TestWaiting(t *testing.T) {
-	for name, c := range testkit.WaitingCases {
-		t.Run(name, func(t *testing.T) { play(t, newMachine(t, testkit.COM(t, c.Program), emu.Options{}), c.Script) })
+	for name, c := range testkit.Cases(t, "waiting") {
+		t.Run(name, func(t *testing.T) { play(t, newMachine(t, c.Image, emu.Options{}), c.Script) })
 	}
 }
 

@@ -60,8 +60,8 @@ func (m *Machine) observersChanged() {
 		}
 	}
 	m.cpu.Trusted.AnyMemory = len(o.list) > 0 && m.sanitizer == nil
-	m.cpu.Trusted.Alarm = watchedData
-	m.cpu.ObserveAfresh()
+	m.cpu.Trusted.Watched = watchedData
+	m.cpu.ResetDismissals()
 	m.cpu.Observer = nil
 	if len(o.list) > 0 {
 		m.cpu.Observer = o

@@ -83,7 +83,7 @@ func (m *Machine) runSlice() error {
 	if err != nil || !m.cpu.Halted() {
 		return err
 	}
-	if vector, inROM := bios.StubAt(m.here().Plus(-1)); inROM {
+	if vector, inROM := bios.StubAt(m.cpu.Here().Plus(-1)); inROM {
 		return m.serve(vector)
 	}
 	return m.halt()

@@ -47,10 +47,10 @@ func (m *Machine) startSanitizer() {
 	m.AddObserver(m.sanitizer)
 }
 
-// startTutor is startSanitizer for a run that is to be explained, not stopped.
-func (m *Machine) startTutor() {
-	m.tutor, m.sanitizer = sanitize.NewTutor(m.cpu, sanitized{m}, &m.sanitizerState, m.sanitizerConfig(), names{m})
-	m.AddObserver(m.tutor)
+// startDiagnoser is startSanitizer for a run that is to be explained, not stopped.
+func (m *Machine) startDiagnoser() {
+	m.diagnoser, m.sanitizer = sanitize.NewDiagnoser(m.cpu, sanitized{m}, &m.sanitizerState, m.sanitizerConfig(), names{m})
+	m.AddObserver(m.diagnoser)
 }
 
 func (m *Machine) sanitizerConfig() sanitize.Config {

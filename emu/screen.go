@@ -1,6 +1,7 @@
 package emu
 
 import (
+	"com86/emu/cpu"
 	"com86/emu/internal/bios"
 	"com86/emu/internal/chip"
 	"com86/scenario"
@@ -16,7 +17,7 @@ func (m *Machine) capture(f *scenario.Frame) {
 		return
 	}
 	size := 2 * video.Columns() * scenario.Rows
-	m.readWrapping(chip.TextStart, chip.TextSize, 2*video.Start(), f.Cells[:size])
+	m.readScreen(f.Cells[:size])
 	clear(f.Cells[size:])
 	f.Mode = video.Mode()
 	f.Pixels = ""
@@ -26,22 +27,28 @@ func (m *Machine) capture(f *scenario.Frame) {
 
 // capturePixels leaves a frame alone that has the picture already, since reading the text in one is slow.
 func (m *Machine) capturePixels(f *scenario.Frame) {
-	const pixelsPerAddress = 4
-	video := &m.chips.Video
 	var pixels [chip.PixelCols * chip.PixelRows]byte
-	m.readWrapping(chip.PixelStart, chip.PixelSize, pixelsPerAddress*video.Start(), pixels[:])
-	palette := video.Palette.Shown()
+	m.readScreen(pixels[:])
+	palette := m.chips.Video.Palette.Shown()
 	if f.Pixels != string(pixels[:]) || f.Palette != string(palette) {
 		f.SetPixels(pixels[:], palette)
 	}
 }
 
-// readWrapping reads from an offset in video memory, and goes on at its start.
-func (m *Machine) readWrapping(start, size, offset int, into []byte) {
-	offset %= size
-	beforeWrap := min(len(into), size-offset)
-	m.cpu.Read(uint32(start+offset), into[:beforeWrap])
-	m.cpu.Read(uint32(start), into[beforeWrap:])
+// VideoMemory is that of the current mode. The screen starts at an offset in it, and wraps at its end.
+func (m *Machine) VideoMemory() (memory cpu.Range, offset int) {
+	const bytesPerCell, pixelsPerAddress = 2, 4
+	if m.chips.Video.Graphics() {
+		return pixelMemory, pixelsPerAddress * m.chips.Video.Start() % chip.PixelSize
+	}
+	return textMemory, bytesPerCell * m.chips.Video.Start() % chip.TextSize
+}
+
+func (m *Machine) readScreen(into []byte) {
+	memory, offset := m.VideoMemory()
+	beforeWrap := min(len(into), memory.Size()-offset)
+	m.cpu.Read(memory.Start+uint32(offset), into[:beforeWrap])
+	m.cpu.Read(memory.Start, into[beforeWrap:])
 }
 
 // checkScreen stops a program that is about to be looked at with a screen that no frame can hold.

@@ -26,7 +26,7 @@ var meanwhile = []byte{0x08, 0x09, 0x10, 0x15, 0x16, 0x1B, 0x1C, 0x23, 0x28, 0x2
 // and none of its own code can run before that. No program can tell. AL tends to
 // hold the previous key, which would give one state a fingerprint for each key.
 func (m *Machine) ForgetScratch() {
-	vector, inService := bios.StubAt(m.here())
+	vector, inService := bios.StubAt(m.cpu.Here())
 	if m.cpu.Reg8(cpu.AL) == 0 || !inService || m.State() != scenario.Waiting {
 		return
 	}

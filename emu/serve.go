@@ -71,7 +71,7 @@ func (m *Machine) callService(vector byte) error {
 	case bios.VectorVideo:
 		m.output.NoteVideoCall(m.cpu.Reg8(cpu.AH))
 	}
-	if m.bios.TellsShiftState(vector) {
+	if m.bios.GetsShiftState(vector) {
 		m.asked.KeyFlags++
 	}
 	if !dos.Serves(vector) {
@@ -100,8 +100,8 @@ func (m *Machine) flush(printed *[]byte, to io.Writer) error {
 
 // note makes the current service stop the machine, unless the finding is nil.
 func (m *Machine) note(finding *sanitize.Finding) {
-	if m.tutor != nil {
-		m.tutor.Found(finding)
+	if m.diagnoser != nil {
+		m.diagnoser.Found(finding)
 	} else if m.service.finding == nil {
 		m.service.finding = finding
 	}

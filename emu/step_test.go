@@ -66,14 +66,14 @@ func TestCuttingARunChangesNothing(t *testing.T) {
 		out 20h, al
 		iret`,
 	}
-	for _, c := range testkit.WaitingCases {
-		programs = append(programs, c.Program)
+	cases := testkit.Cases(t, "waiting")
+	for _, program := range programs {
+		cases[program] = testkit.Case{Image: testkit.COM(t, program)}
 	}
 	events := []scenario.Event{scenario.Wait(2), scenario.Click(3, 4), scenario.Press('a'), scenario.Wait(1), scenario.Press(scenario.Enter)}
-	for _, program := range programs {
-		image := testkit.COM(t, program)
+	for program, c := range cases {
 		options := emu.Options{MaxSteps: 3_000_000}
-		whole, cut := newMachine(t, image, options), newMachine(t, image, options)
+		whole, cut := newMachine(t, c.Image, options), newMachine(t, c.Image, options)
 		random := rand.New(rand.NewPCG(1, 2))
 		for _, event := range events {
 			if whole.Send(event) != nil {

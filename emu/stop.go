@@ -99,22 +99,22 @@ func (m *Machine) explain(err error) error {
 
 // refusal is the stop for the next instruction, which needs a chip or has no meaning.
 func (m *Machine) refusal(chip string) *Stop {
-	in := m.instructionAt(m.here())
+	in := m.instructionAt(m.cpu.Here())
 	text := m.disassemble(in).Text
-	trail := append(m.programTrail(), in)
+	history := append(m.programHistory(), in)
 	switch chip {
 	case "":
-		return m.stoppedAfter(trail, BadInstruction, fmt.Sprintf("undefined opcode %02X (%s)", in.Code[0], text))
+		return m.stoppedAfter(history, BadInstruction, fmt.Sprintf("undefined opcode %02X (%s)", in.Code[0], text))
 	case "186":
-		return m.stoppedAfter(trail, LaterCPU, fmt.Sprintf(`later CPU: "%s" needs a 186 (--cpu 186 allows it)`, text))
+		return m.stoppedAfter(history, LaterCPU, fmt.Sprintf(`later CPU: "%s" needs a 186 (--cpu 186 allows it)`, text))
 	case "8087":
-		return m.stoppedAfter(trail, LaterCPU, fmt.Sprintf(`later CPU: "%s" needs an 8087`, text))
+		return m.stoppedAfter(history, LaterCPU, fmt.Sprintf(`later CPU: "%s" needs an 8087`, text))
 	}
-	return m.stoppedAfter(trail, LaterCPU, fmt.Sprintf(`later CPU: "%s" needs a %s`, text, chip))
+	return m.stoppedAfter(history, LaterCPU, fmt.Sprintf(`later CPU: "%s" needs a %s`, text, chip))
 }
 
-// programTrail is the program's latest instructions, oldest first.
-func (m *Machine) programTrail() []cpu.Executed {
+// programHistory is the program's latest instructions, oldest first.
+func (m *Machine) programHistory() []cpu.Executed {
 	const all = 256
 	inROM := func(in cpu.Executed) bool { return bios.InROM(in.At) }
 	return slices.Compact(slices.DeleteFunc(m.cpu.History(all), inROM))
@@ -122,22 +122,22 @@ func (m *Machine) programTrail() []cpu.Executed {
 
 // stopped blames the program's latest instruction.
 func (m *Machine) stopped(cause Cause, reason string) *Stop {
-	trail := m.programTrail()
-	if len(trail) == 0 {
-		at := m.here()
+	history := m.programHistory()
+	if len(history) == 0 {
+		at := m.cpu.Here()
 		if bios.InROM(at) {
 			const intLength = 2
 			at = m.caller.ReturnAddress().Plus(-intLength)
 		}
-		trail = append(trail, m.instructionAt(at))
+		history = append(history, m.instructionAt(at))
 	}
-	return m.stoppedAfter(trail, cause, reason)
+	return m.stoppedAfter(history, cause, reason)
 }
 
-// stoppedAfter blames the last instruction of a trail.
-func (m *Machine) stoppedAfter(trail []cpu.Executed, cause Cause, reason string) *Stop {
+// stoppedAfter blames the last instruction of a history.
+func (m *Machine) stoppedAfter(history []cpu.Executed, cause Cause, reason string) *Stop {
 	const shown = 12
-	last := trail[len(trail)-1]
+	last := history[len(history)-1]
 	line := m.sourceLine(last.At)
 	s := &Stop{
 		Cause: cause, Reason: reason,
@@ -145,7 +145,7 @@ func (m *Machine) stoppedAfter(trail []cpu.Executed, cause Cause, reason string)
 		Instruction: cmp.Or(line.Text, m.disassemble(last).Text),
 		registers:   fmt.Sprintf("CS:IP=%v %s", last.At, m.registerText()),
 	}
-	for _, in := range trail[max(0, len(trail)-shown):] {
+	for _, in := range history[max(0, len(history)-shown):] {
 		s.recent = append(s.recent, m.withSource(m.describe(in), in.At))
 	}
 	m.capture(&s.Frame)

@@ -69,7 +69,7 @@ func (m *Machine) readSpeaker() byte {
 
 func (m *Machine) readCalendar() byte {
 	m.lookAtClock()
-	if m.chips.Calendar.TellsDate() {
+	if m.chips.Calendar.DateSelected() {
 		m.bios.DateReads++
 	}
 	return m.chips.Calendar.Read(m.bios.Now())

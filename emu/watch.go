@@ -28,8 +28,7 @@ type dataWatcher struct{ *Machine }
 func (m dataWatcher) Observe(step *cpu.Step) error {
 	const longestPoll = 4 // bytes; more is a copy
 	step.Dismiss = true
-	popped := cpu.Span{Address: step.Stack, Size: int(step.Popped)}
-	for _, read := range [...]cpu.Span{step.Reads[0], step.Reads[1], popped} {
+	for _, read := range [...]cpu.Span{step.Reads[0], step.Reads[1], step.PoppedBytes()} {
 		if read.Size == 0 || !read.Touches(watchedData) {
 			continue
 		}
@@ -64,19 +63,12 @@ func sampled(ticksWithoutPoll uint32) bool {
 	return ticksWithoutPoll == 1 || powerOfFour
 }
 
-// idleObserver does nothing. Adding any observer switches on the [dataWatcher].
-type idleObserver struct{}
-
-func (idleObserver) Observe(step *cpu.Step) error {
-	step.Dismiss = true
-	return nil
-}
-
 // syncWatcher makes sure that there is an observer while one is needed.
 func (m *Machine) syncWatcher() {
 	switch watching := m.watching(); {
 	case watching && len(m.observers.list) == 0:
-		m.removeIdleObserver = m.AddObserver(idleObserver{})
+		// This one does nothing, but adding any switches on the dataWatcher.
+		m.removeIdleObserver = m.AddObserver(cpu.ObserverFunc(func(step *cpu.Step) { step.Dismiss = true }))
 	case !watching && m.removeIdleObserver != nil:
 		m.removeIdleObserver()
 		m.removeIdleObserver = nil
@@ -98,7 +90,7 @@ func (m *Machine) Parked() bool {
 // inEmptyLoop reports whether the program is in a loop of one jump, with or without a HLT.
 func (m *Machine) inEmptyLoop() bool {
 	const hlt, jumpToSelf, jumpToHLT, nearJump, threeBack = 0xF4, 0xFEEB, 0xFDEB, 0xE9, 0xFFFD
-	c, at := m.cpu, m.here()
+	c, at := m.cpu, m.cpu.Here()
 	if c.Peek(at) == hlt {
 		at = at.Plus(1)
 	}

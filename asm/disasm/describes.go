@@ -3,6 +3,8 @@ package disasm
 import (
 	"hash/crc32"
 	"slices"
+
+	"com86/internal/exe"
 )
 
 // Describes reports whether the map was made for this very file, as far as it
@@ -15,7 +17,7 @@ func (m *Map) Describes(image []byte) bool {
 	if m.imageSize >= 0 {
 		return m.imageSize == len(image) && m.imageCRC == crc32.ChecksumIEEE(image)
 	}
-	if header, isEXE := readEXEHeader(image); isEXE {
+	if header, isEXE := exe.Read(image); isEXE {
 		return m.nasm.hasSize(len(image)) && m.linker.fitsEXE(header)
 	}
 	return m.nasm.fitsCOM(image) && m.linker.fitsCOM(image)
@@ -85,7 +87,7 @@ func (l linkerLayout) fitsCOM(image []byte) bool {
 	return l.holds(origin + len(image))
 }
 
-func (l linkerLayout) fitsEXE(h exeHeader) bool {
+func (l linkerLayout) fitsEXE(h exe.Header) bool {
 	if l.hasEntry && l.entry != int(h.CS)*paragraph+int(h.IP) {
 		return false
 	}
@@ -99,8 +101,8 @@ func (l linkerLayout) fitsEXE(h exeHeader) bool {
 	if h.SP != 0 && !slices.ContainsFunc(l.segments, endsAtStackTop) {
 		return false
 	}
-	memory := h.moduleSize() + (int(h.MinExtra)+1)*paragraph
-	return l.holds(h.moduleSize()) && l.end() <= memory
+	size := h.ModuleEnd() - h.ModuleStart()
+	return l.holds(size) && l.end() <= size+(int(h.MinExtra)+1)*paragraph
 }
 
 // holds reports whether a file's bytes can end at an address. They reach into

@@ -2,6 +2,10 @@ package disasm
 
 import (
 	"bytes"
+	"maps"
+	"slices"
+
+	"com86/internal/exe"
 
 	"golang.org/x/arch/x86/x86asm"
 )
@@ -9,7 +13,25 @@ import (
 // origin is the offset at which DOS loads a .COM.
 const origin = 0x100
 
-const dosTerminate = 0x4C
+const paragraph, dosTerminate = exe.Paragraph, 0x4C
+
+// Origin is the address that a [Map] gives to a file's first byte. For an .EXE it is negative.
+func Origin(file []byte) int {
+	if header, isEXE := exe.Read(file); isEXE {
+		return -header.ModuleStart()
+	}
+	return origin
+}
+
+// CodeOffsets lists, in order, where in a file the instructions start that can
+// be found by following its jumps and calls.
+func CodeOffsets(file []byte) []int {
+	offsets := slices.Sorted(maps.Keys(analyse(file, nil).code))
+	for i := range offsets {
+		offsets[i] -= origin
+	}
+	return offsets
+}
 
 // analysis tells a file's code from its data.
 type analysis struct {
@@ -35,8 +57,8 @@ func analyse(file []byte, symbols *Map) *analysis {
 }
 
 func entryPoint(file []byte) int {
-	if header, isEXE := readEXEHeader(file); isEXE {
-		return origin + header.moduleStart() + header.entry()
+	if header, isEXE := exe.Read(file); isEXE {
+		return origin + header.ModuleStart() + header.Entry()
 	}
 	return origin
 }

@@ -6,13 +6,15 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"com86/internal/exe"
 )
 
 // WriteSource disassembles a whole file into NASM source that assembles back to the
 // same bytes, whatever the file holds. Data, and instructions that NASM would
 // encode another way, become db lines. Symbols may be nil.
 func WriteSource(out io.Writer, file []byte, symbols *Map) error {
-	if _, isEXE := readEXEHeader(file); isEXE {
+	if _, isEXE := exe.Read(file); isEXE {
 		symbols = nil // the map of an .EXE counts from its module, not from the file
 	}
 	an := analyse(file, symbols)

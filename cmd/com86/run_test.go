@@ -25,14 +25,15 @@ func TestRunIsAFilter(t *testing.T) {
 }
 
 func TestRunFeedsEveryKindOfWait(t *testing.T) {
+	testkit.Need(t, "nasm")
 	for name, c := range map[string]struct {
 		stdin string
 		code  int
 	}{
-		"a flush does not eat the next key": {"A", 65}, "a loop that counts while it polls": {"B", 66},
-		"work that looks for Esc now and then": {"", 5}, "a time-out passes only in a wait": {"", 0},
+		"a-flush-does-not-eat-the-next-key": {"A", 65}, "a-loop-that-counts-while-it-polls": {"B", 66},
+		"work-that-looks-for-esc-now-and-then": {"", 5}, "a-time-out-passes-only-in-a-wait": {"", 0},
 	} {
-		file := testkit.WriteFile(t, t.TempDir(), "P.COM", testkit.COM(t, testkit.WaitingCases[name].Program))
+		file := "../../internal/testkit/testdata/waiting/" + name + ".asm"
 		assert.Equal(t, outcome{code: c.code}, com86(t, c.stdin, "run", file), name)
 	}
 }

@@ -11,10 +11,10 @@ import (
 	"com86/internal/testkit"
 )
 
-const releasedTictac = "testdata/stored/3763a89/TICTAC.COM"
+const storedTictac = "testdata/stored/3763a89/TICTAC.COM"
 
 func TestCompareProvesTheReleasedGameTheSame(t *testing.T) {
-	got := com86(t, "", "compare", releasedTictac, "tictac", "--keys", "1-9 n Esc", "--no-clicks")
+	got := com86(t, "", "compare", storedTictac, "tictac", "--keys", "1-9 n Esc", "--no-clicks")
 	assert.Equal(t, 0, got.code, got.stdout)
 	assert.Contains(t, got.stdout, "ok   tictac: proved the same")
 	assert.Contains(t, got.stdout, "the keys 1 2 3 4 5 6 7 8 9 n Esc")
@@ -22,17 +22,17 @@ func TestCompareProvesTheReleasedGameTheSame(t *testing.T) {
 
 func TestCompareFindsAWrongReplyInTheLastEntry(t *testing.T) {
 	dir := t.TempDir()
-	image := read(t, releasedTictac)
+	image := read(t, storedTictac)
 	const reply = 4 // from the end: the reply, the link, and the end of the list
 	image[len(image)-reply] = 0
 	wrong := testkit.WriteFile(t, dir, "WRONG.COM", image)
 	scripts := filepath.Join(dir, "found")
 
-	got := com86(t, "", "compare", releasedTictac, wrong, "--no-clicks", "--scripts", scripts)
+	got := com86(t, "", "compare", storedTictac, wrong, "--no-clicks", "--scripts", scripts)
 	assert.Equal(t, exitFailed, got.code)
 	assert.Regexp(t, `(?s)type "\d{4}".*old:\n┌.*new:\n┌`, got.stdout)
 	assert.Equal(t, exitFailed, com86(t, "", "test", scripts).code)
-	assert.Equal(t, 0, com86(t, "", "test", scripts, "--program", releasedTictac).code)
+	assert.Equal(t, 0, com86(t, "", "test", scripts, "--program", storedTictac).code)
 }
 
 func TestCompareJudgesEachProgram(t *testing.T) {
@@ -80,7 +80,7 @@ func TestASearchThatDoesNotCloseIsNoPass(t *testing.T) {
 
 func TestExploreWritesASuiteThatPasses(t *testing.T) {
 	scripts := filepath.Join(t.TempDir(), "suite")
-	got := com86(t, "", "explore", releasedTictac, "--no-clicks", "--scripts", scripts)
+	got := com86(t, "", "explore", storedTictac, "--no-clicks", "--scripts", scripts)
 	require.Equal(t, 0, got.code, got.stdout)
 	assert.Contains(t, got.stdout, "not run: from")
 	got = com86(t, "", "test", scripts)

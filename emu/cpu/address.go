@@ -51,3 +51,18 @@ func (r Range) Has(linear uint32) bool { return linear >= r.Start && linear < r.
 func (r Range) Holds(other Range) bool { return other.Start >= r.Start && other.End <= r.End }
 
 func (r Range) overlaps(other Range) bool { return other.Start < r.End && other.End > r.Start }
+
+// Here is CS:IP.
+func (c *CPU) Here() Address { return Address{c.Reg(CS), c.IP} }
+
+// Pointer is the address in two registers.
+func (c *CPU) Pointer(segment, offset Reg16) Address { return Address{c.Reg(segment), c.Reg(offset)} }
+
+// PeekPointer reads a far pointer.
+func (c *CPU) PeekPointer(at Address) Address { return Address{c.PeekWord(at.Plus(2)), c.PeekWord(at)} }
+
+// PokePointer writes one.
+func (c *CPU) PokePointer(at, pointer Address) {
+	c.PokeWord(at, pointer.Offset)
+	c.PokeWord(at.Plus(2), pointer.Segment)
+}

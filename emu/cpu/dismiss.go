@@ -13,8 +13,8 @@ type Trusted struct {
 	// AnyMemory is for an observer that cares only which instructions run. It
 	// trusts every access, and every use of the stack.
 	AnyMemory bool
-	// Alarm is where reads are always reported.
-	Alarm Range
+	// Watched is where reads are always reported.
+	Watched Range
 	// Suspended has every instruction reported for now, dismissed or not.
 	Suspended bool
 }
@@ -78,8 +78,8 @@ func (d *detail) dismiss(fellThrough bool) {
 	}
 }
 
-// ObserveAfresh takes back every [Step.Dismiss], as a new observer needs.
-func (c *CPU) ObserveAfresh() {
+// ResetDismissals takes back every [Step.Dismiss], as a new observer needs.
+func (c *CPU) ResetDismissals() {
 	for pc := range c.used {
 		c.details[pc].guard = alwaysReport
 	}
@@ -148,7 +148,7 @@ func (c *CPU) eraseFrame() {
 func (c *CPU) mayRead(at place, size uint32) bool {
 	start, ok := at.contiguous(size)
 	bytes := Range{start, start + size}
-	return ok && !c.Trusted.Alarm.overlaps(bytes) && (c.Trusted.AnyMemory || !c.inRedZone(bytes) && c.Marked(start, int(size)))
+	return ok && !c.Trusted.Watched.overlaps(bytes) && (c.Trusted.AnyMemory || !c.inRedZone(bytes) && c.Marked(start, int(size)))
 }
 
 func (c *CPU) mayWrite(at place, size uint32) bool {

@@ -123,3 +123,18 @@ func (c *CPU) describeSpecial(o *op, d *detail, budget uint64) (steps uint64) {
 	}
 	return max(steps, 1)
 }
+
+// PushedBytes are those that the step has put on the stack.
+func (s *Step) PushedBytes() Span { return Span{s.Stack.Plus(-int(s.Pushed)), int(s.Pushed)} }
+
+// PoppedBytes are those that it has taken off.
+func (s *Step) PoppedBytes() Span { return Span{s.Stack, int(s.Popped)} }
+
+// ObserverFunc is an observer that cannot fail.
+type ObserverFunc func(*Step)
+
+// Observe calls the function.
+func (f ObserverFunc) Observe(step *Step) error {
+	f(step)
+	return nil
+}

@@ -2,12 +2,12 @@ package assembler
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
+	"com86/internal/exe"
 	"com86/internal/hostfs"
 	"com86/scenario"
 )
@@ -86,12 +86,12 @@ func (t *Toolchain) Build(ctx context.Context, host *hostfs.Host, path string) (
 	if err != nil {
 		return nil, err
 	}
-	exe, _ := findFile(linked, dosImage)
-	if len(exe.Data) == 0 {
+	image, _ := findFile(linked, dosImage)
+	if len(image.Data) == 0 {
 		return nil, &Error{path, noCode, warnings}
 	}
-	built := &Built{Image: exe.Data, Includes: source.includes, Warnings: warnings}
-	if com, ok := asCOM(exe.Data); ok {
+	built := &Built{Image: image.Data, Includes: source.includes, Warnings: warnings}
+	if com, ok := asCOM(image.Data); ok {
 		built.Image = com // and the linker's warning that there is no stack is beside the point
 	} else {
 		built.Warnings = strings.TrimSpace(warnings + "\n" + linkerWarnings)
@@ -127,22 +127,13 @@ func (t *Toolchain) run(ctx context.Context, source *masmSource, name, tail stri
 
 var toolWarning = pattern(`(?im)^.*(warning [AL]\d|\*warning\*|warning:).*$`)
 
-// exeHeader is the start of an .EXE.
-type exeHeader struct {
-	Signature, LastPage, Pages, Relocations, HeaderParagraphs uint16
-	MinExtra, MaxExtra, SS, SP, Checksum, IP, CS              uint16
-}
-
 // asCOM does what EXE2BIN does: a program that starts at 100h, with no stack and
 // nothing to relocate, was meant as a .COM.
-func asCOM(exe []byte) (com []byte, ok bool) {
-	var h exeHeader
-	if _, err := binary.Decode(exe, binary.LittleEndian, &h); err != nil {
+func asCOM(image []byte) (com []byte, ok bool) {
+	h, ok := exe.Read(image)
+	start := h.ModuleStart() + comOrigin
+	if !ok || h.Relocations != 0 || h.SS != 0 || h.SP != 0 || h.CS != 0 || h.IP != comOrigin || start >= len(image) {
 		return nil, false
 	}
-	start := int(h.HeaderParagraphs)*16 + comOrigin
-	if h.Relocations != 0 || h.SS != 0 || h.SP != 0 || h.CS != 0 || h.IP != comOrigin || start >= len(exe) {
-		return nil, false
-	}
-	return exe[start:], true
+	return image[start:], true
 }

@@ -50,7 +50,7 @@ func (s *masmSource) wrap() {
 // forgive replaces a line, and warns of it.
 func (s *masmSource) forgive(line *masmLine, assembled, what string) {
 	line.assembled = assembled
-	_, _ = fmt.Fprintf(&s.forgiven, "%s(%d): warning: taken as emu8086 takes it: %s\n", tidy(line.file), line.number, what) // into memory
+	_, _ = fmt.Fprintf(&s.forgiven, "%s(%d): warning: taken as emu8086 takes it: %s\n", oneLine(line.file), line.number, what) // into memory
 }
 
 var (

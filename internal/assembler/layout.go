@@ -54,7 +54,7 @@ func (l *layout) addSymbol(sectionName string, offset int, name string) {
 	if !known || address < 0 || in.unloaded && address > in.end || isMacrosOwn {
 		return
 	}
-	symbol := disasm.Region{Address: address, Name: tidy(name)}
+	symbol := disasm.Region{Address: address, Name: oneLine(name)}
 	if in.unloaded {
 		symbol.Kind = disasm.Variable
 		symbol.Size = in.end - address

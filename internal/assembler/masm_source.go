@@ -127,9 +127,9 @@ func (s *masmSource) inOwnNames(said string) string {
 	return taggedName().ReplaceAllStringFunc(said, func(place string) string {
 		number, err := strconv.Atoi(taggedName().FindStringSubmatch(place)[1])
 		if err != nil || number < 1 || len(s.authors) == 0 {
-			return tidy(filepath.Base(s.main))
+			return oneLine(filepath.Base(s.main))
 		}
 		line := s.lines[s.authors[min(number, len(s.authors))-1]]
-		return fmt.Sprintf("%s(%d)", tidy(line.file), line.number)
+		return fmt.Sprintf("%s(%d)", oneLine(line.file), line.number)
 	})
 }

@@ -204,7 +204,7 @@ func (j *nasmJob) collect(warnings string) (*Built, error) {
 	built.Symbols = parsed.toMap(image)
 	if parsed.lacksOrigin() {
 		built.Warnings = strings.TrimSpace(fmt.Sprintf("%s\n%s: warning: DOS loads a .COM at 100h, but the source's origin is %Xh, "+
-			"so the address of each variable is wrong: begin with `org 100h`", warnings, tidy(filepath.Base(j.main)), parsed.origin))
+			"so the address of each variable is wrong: begin with `org 100h`", warnings, oneLine(filepath.Base(j.main)), parsed.origin))
 	}
 	return built, nil
 }

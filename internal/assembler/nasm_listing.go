@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"com86/asm/disasm"
+	"com86/internal/exe"
 )
 
 // NASM lists each line twice: as it was written, and after ";;;" as the
@@ -51,7 +52,7 @@ func parseNASM(file, listing, mapText string, image []byte) *nasmParser {
 
 // lacksOrigin reports whether a .COM uses addresses that were worked out for another place.
 func (p *nasmParser) lacksOrigin() bool {
-	return p.usesAddresses && p.origin != comOrigin && !disasm.IsEXE(p.image)
+	return p.usesAddresses && p.origin != comOrigin && !exe.HasSignature(p.image)
 }
 
 // address turns an address of NASM's into one of a map.

@@ -21,11 +21,11 @@ type sourceLine struct {
 
 // region describes bytes that the line made.
 func (l sourceLine) region(address int, kind disasm.Kind) disasm.Region {
-	return disasm.Region{Address: address, Kind: kind, Name: tidy(fmt.Sprintf("%s:%d", l.file, l.number)), Text: tidy(l.text)}
+	return disasm.Region{Address: address, Kind: kind, Name: oneLine(fmt.Sprintf("%s:%d", l.file, l.number)), Text: oneLine(l.text)}
 }
 
-// tidy makes text fit into one line of a report.
-func tidy(text string) string {
+// oneLine makes text fit into one line of a report.
+func oneLine(text string) string {
 	const longest = 160
 	return display.Text(fmt.Sprintf("%.*s", longest, strings.Join(strings.Fields(text), " ")))
 }

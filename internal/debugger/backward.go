@@ -20,19 +20,19 @@ func (d *Debugger) Back(ctx context.Context, count uint64) (*Stop, error) {
 // last change of a watch, or else to the start. If it is interrupted, it has not moved.
 func (d *Debugger) Rewind(ctx context.Context) (*Stop, error) {
 	t := d.timeline
-	var last *sighting
+	var last *trigger
 	for from, to := range stretchesBefore(d.here.position) {
 		if len(d.points) == 0 || !t.seek(ctx, from, false) {
 			break
 		}
-		points := d.newTrap(func(s sighting) {
+		points := d.newTrap(func(s trigger) {
 			if last != nil && last.position == s.position {
 				last.merge(s.hits)
 			} else {
 				last = &s
 			}
 		})
-		t.run(ctx, d.withTrap(leg{until: to}, points))
+		t.run(ctx, d.withTrap(runOptions{until: to}, points))
 		if last != nil {
 			return d.goBack(ctx, last.position, 1, last.hits)
 		}

@@ -54,8 +54,8 @@ func (s *callStack) follow(c *cpu.CPU, step *cpu.Step) (matters bool) {
 	}
 	switch {
 	case kind == mayReturn:
-		s.unwind(stackTop(c))
-	case kind != goesOn && stackTop(c) != step.Stack: // INTO may do nothing
+		s.unwind(c.Pointer(cpu.SS, cpu.SP))
+	case kind != goesOn && c.Pointer(cpu.SS, cpu.SP) != step.Stack: // INTO may do nothing
 		s.unwind(step.Stack)
 		s.push(c, step, kind)
 	}
@@ -66,7 +66,7 @@ func (s *callStack) push(c *cpu.CPU, step *cpu.Step, kind flow) {
 	if s.top != nil && s.top.depth == deepestCall {
 		s.top = s.top.outer
 	}
-	slot := stackTop(c)
+	slot := c.Pointer(cpu.SS, cpu.SP)
 	made := &call{at: step.At, slot: slot, back: c.PeekWord(slot), unasked: step.Length == 0, outer: s.top}
 	if s.top != nil {
 		made.depth = s.top.depth + 1
@@ -78,21 +78,10 @@ func (s *callStack) push(c *cpu.CPU, step *cpu.Step, kind flow) {
 	s.top = made
 }
 
-// callFollower is the observer that keeps a callStack true.
-type callFollower struct {
-	cpu   *cpu.CPU
-	calls *callStack
-}
-
-func (f callFollower) Observe(step *cpu.Step) error {
-	step.Dismiss = !f.calls.follow(f.cpu, step)
-	return nil
-}
-
 // inProgress lists the program's calls, innermost first. It leaves out one whose
 // return address has been thrown away.
 func (s callStack) inProgress(c *cpu.CPU) (calls []*call) {
-	s.unwind(stackTop(c))
+	s.unwind(c.Pointer(cpu.SS, cpu.SP))
 	for each := s.top; each != nil; each = each.outer {
 		if !inROM(each.at) && c.PeekWord(each.slot) == each.back {
 			calls = append(calls, each)

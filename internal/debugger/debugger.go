@@ -58,7 +58,7 @@ func New(spec run.Spec, inputs *script.Script, maxSteps uint64) (*Debugger, erro
 
 // Close ends the debugger's life.
 func (d *Debugger) Close() {
-	d.timeline.tape.closeScript()
+	d.timeline.inputLog.closeScript()
 	d.machine.Recycle()
 }
 
@@ -71,8 +71,8 @@ func (d *Debugger) Here() result.Location {
 		return d.locate(stop.At)
 	}
 	c := d.machine.CPU()
-	if !inROM(next(c)) {
-		return d.locate(next(c))
+	if !inROM(c.Here()) {
+		return d.locate(c.Here())
 	}
 	const intLength = 2
 	r := d.Registers()

@@ -8,43 +8,43 @@ import (
 	"com86/scenario"
 )
 
-// journey is one move forwards. Observers end it, by saying what they have seen.
-type journey struct {
+// move is one command that runs forwards. Observers end it, by saying what they have seen.
+type move struct {
 	*Debugger
-	leg    leg
-	origin *moment
+	runOptions runOptions
+	origin     *moment
 	// Either is set by the first observer to end it.
-	sighted *sighting
-	step    *uint64 // the start of the step to stop at
+	triggered *trigger
+	step      *uint64 // the start of the step to stop at
 }
 
-func (d *Debugger) newJourney() *journey {
+func (d *Debugger) newMove() *move {
 	resumes := func() bool { return true }
 	budget := d.machine.Steps() + min(d.maxSteps, never/2)
-	return &journey{Debugger: d, origin: d.here, leg: leg{until: never, live: true, budget: budget, resumes: resumes}}
+	return &move{Debugger: d, origin: d.here, runOptions: runOptions{until: never, live: true, budget: budget, resumes: resumes}}
 }
 
-func (j *journey) sight(s sighting) {
+func (j *move) trigger(s trigger) {
 	switch {
 	case j.step != nil:
-	case j.sighted == nil:
-		j.sighted = &s
+	case j.triggered == nil:
+		j.triggered = &s
 		j.timeline.halt()
-	case j.sighted.after == s.after:
-		j.sighted.merge(s.hits)
+	case j.triggered.after == s.after:
+		j.triggered.merge(s.hits)
 	}
 }
 
 // Step takes a number of steps, into calls.
 func (d *Debugger) Step(ctx context.Context, count uint64) *Stop {
-	j := d.newJourney()
-	return j.travel(ctx, j.countSteps(d.here.position+1, count))
+	j := d.newMove()
+	return j.perform(ctx, j.countSteps(d.here.position+1, count))
 }
 
-// countSteps ends the journey before the count-th step that starts from a position on.
-func (j *journey) countSteps(from, count uint64) *stepFinder {
+// countSteps ends the move before the count-th step that starts from a position on.
+func (j *move) countSteps(from, count uint64) *stepFinder {
 	return j.timeline.newStepFinder(func(start uint64) {
-		if start < from || j.step != nil || j.sighted != nil {
+		if start < from || j.step != nil || j.triggered != nil {
 			return
 		}
 		count--
@@ -58,11 +58,11 @@ func (j *journey) countSteps(from, count uint64) *stepFinder {
 // Next takes a number of steps, and runs to the end of any call that one makes.
 func (d *Debugger) Next(ctx context.Context, count uint64) *Stop {
 	origin := d.seen
-	budget := d.newJourney().leg.budget
+	budget := d.newMove().runOptions.budget
 	for {
-		j := d.newJourney()
-		j.leg.budget = budget
-		stop := j.travel(ctx, j.awaitReturn(nil))
+		j := d.newMove()
+		j.runOptions.budget = budget
+		stop := j.perform(ctx, j.awaitReturn(nil))
 		count--
 		if count == 0 || stop.Reason != Arrived || len(stop.Hits) > 0 {
 			stop.Changes = d.changesSince(origin)
@@ -83,27 +83,27 @@ func (d *Debugger) Finish(ctx context.Context) (*Stop, error) {
 	}
 	current := *callers[0]
 	current.outer = nil
-	j := d.newJourney()
-	return j.travel(ctx, j.awaitReturn(&current)), nil
+	j := d.newMove()
+	return j.perform(ctx, j.awaitReturn(&current)), nil
 }
 
-// awaitReturn ends the journey as soon as no call is in progress, of the given one and those made from now on.
-func (j *journey) awaitReturn(outermost *call) cpu.Observer {
+// awaitReturn ends the move as soon as no call is in progress, of the given one and those made from now on.
+func (j *move) awaitReturn(outermost *call) cpu.Observer {
 	c := j.machine.CPU()
 	calls := callStack{outermost}
-	return observerFunc(func(step *cpu.Step) {
+	return cpu.ObserverFunc(func(step *cpu.Step) {
 		// A child program's exit comes back with no instruction that returns.
 		isWayBack := outermost != nil && step.At == cpu.Address{Segment: outermost.at.Segment, Offset: outermost.back}
 		if isWayBack && step.Length > 0 && outermost.isOver(step.Stack) {
-			j.sight(sighting{position: j.machine.Position()})
+			j.trigger(trigger{position: j.machine.Position()})
 			return
 		}
 		matters := calls.follow(c, step)
 		switch {
 		case calls.top != nil && calls.top.outer == nil:
 			outermost = calls.top
-		case calls.top == nil && !inROM(next(c)) && !unfinished(c, step) && !c.Halted():
-			j.sight(sighting{position: j.machine.Position(), after: true})
+		case calls.top == nil && !inROM(c.Here()) && !unfinished(c, step) && !c.Halted():
+			j.trigger(trigger{position: j.machine.Position(), after: true})
 		}
 		step.Dismiss = !matters && !isWayBack && calls.top != nil
 	})
@@ -112,16 +112,16 @@ func (j *journey) awaitReturn(outermost *call) cpu.Observer {
 // Continue runs until something stops it. A program that polls for input, and is
 // never at rest, gets a minute of its time.
 func (d *Debugger) Continue(ctx context.Context) *Stop {
-	j := d.newJourney()
+	j := d.newMove()
 	pollsUntil := uint64(never)
-	j.leg.resumes = func() bool {
+	j.runOptions.resumes = func() bool {
 		if d.machine.State() != scenario.Polling {
 			return true
 		}
 		pollsUntil = min(pollsUntil, d.machine.Ticks()+scenario.TicksPerMinute)
 		return d.machine.Ticks() < pollsUntil
 	}
-	return j.travel(ctx, nil)
+	return j.perform(ctx, nil)
 }
 
 // Send gives input, and runs until the program has dealt with it. It takes the
@@ -135,32 +135,32 @@ func (d *Debugger) Send(ctx context.Context, events []scenario.Event) (*Stop, er
 		return nil, errors.New("the program has exited, and takes no input; go back first")
 	}
 	replaced := false
-	if t.begun < d.inputsSeen || !t.tape.endsWithUsers(t.begun) {
-		replaced = t.tape.cut(t.begun)
+	if t.begun < d.inputsSeen || !t.inputLog.endsWithUsers(t.begun) {
+		replaced = t.inputLog.cut(t.begun)
 		d.inputsSeen = t.begun
 	}
 	t.checkpoints.dropAfter(d.here)
 	for _, event := range events {
-		t.tape.inputs = append(t.tape.inputs, input{Event: event})
+		t.inputLog.inputs = append(t.inputLog.inputs, input{Event: event})
 	}
-	j := d.newJourney()
-	j.leg.resumes = func() bool { return false }
-	stop := j.travel(ctx, nil)
+	j := d.newMove()
+	j.runOptions.resumes = func() bool { return false }
+	stop := j.perform(ctx, nil)
 	stop.ReplacedInput = replaced
 	return stop, nil
 }
 
-// travel runs until the goal, which may be nil, or a point ends the journey.
-func (j *journey) travel(ctx context.Context, goal cpu.Observer) *Stop {
+// perform runs until the goal, which may be nil, or a point ends the move.
+func (j *move) perform(ctx context.Context, goal cpu.Observer) *Stop {
 	t := j.timeline
-	points := j.newTrap(j.sight)
-	points.leaving = next(j.machine.CPU())
+	points := j.newTrap(j.trigger)
+	points.leaving = j.machine.CPU().Here()
 	points.isLeaving = true
 	var reason Reason
 	if goal == nil {
 		reason = j.runToPoint(ctx, points)
 	} else {
-		l := j.leg
+		l := j.runOptions
 		l.observers = []cpu.Observer{goal}
 		reason = t.run(ctx, j.withTrap(l, points))
 	}
@@ -170,7 +170,7 @@ func (j *journey) travel(ctx context.Context, goal cpu.Observer) *Stop {
 
 	uninterrupted := context.WithoutCancel(ctx)
 	var hits []Hit
-	switch s := j.sighted; {
+	switch s := j.triggered; {
 	case s != nil && s.after:
 		hits = s.hits
 		reason = j.finishStep(ctx, s.position)
@@ -187,34 +187,34 @@ func (j *journey) travel(ctx context.Context, goal cpu.Observer) *Stop {
 		return j.arrive(reason, hits)
 	}
 	t.seekStep(uninterrupted, *j.step, false)
-	all := sighting{hits: hits}
-	all.merge(j.breaksAt(next(j.machine.CPU())))
+	all := trigger{hits: hits}
+	all.merge(j.breaksAt(j.machine.CPU().Here()))
 	return j.arrive(Arrived, all.hits)
 }
 
 // finishStep runs to the first step that starts from a position on.
-func (j *journey) finishStep(ctx context.Context, position uint64) Reason {
+func (j *move) finishStep(ctx context.Context, position uint64) Reason {
 	t := j.timeline
 	if t.fault != nil {
 		return Faulted
 	}
-	j.sighted = nil
+	j.triggered = nil
 	finder := j.countSteps(max(position, j.origin.position+1), 1)
 	if last := j.machine.CPU().History(1); len(last) == 1 {
 		finder.repeat = last[0].At
 		finder.repeating = opcodeAt(j.machine.CPU(), finder.repeat).repeats() && finder.repeat == finder.upcoming
 	}
-	l := j.leg
+	l := j.runOptions
 	l.observers = []cpu.Observer{finder}
 	reason := t.run(ctx, l)
 	finder.finish()
 	return reason
 }
 
-// backToStep aims at the step that is under way at a position, unless the journey began there.
-func (j *journey) backToStep(ctx context.Context, position uint64) {
+// backToStep aims at the step that is under way at a position, unless the move began there.
+func (j *move) backToStep(ctx context.Context, position uint64) {
 	start, found, _ := j.timeline.stepBefore(ctx, position, 1)
-	if found && (start > j.origin.position || j.sighted != nil) {
+	if found && (start > j.origin.position || j.triggered != nil) {
 		j.step = &start
 	}
 }

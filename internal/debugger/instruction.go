@@ -13,14 +13,6 @@ const (
 // inROM tells the BIOS's and DOS's instructions from the program's.
 func inROM(at cpu.Address) bool { return at.Linear() >= romStart }
 
-// next is CS:IP.
-func next(c *cpu.CPU) cpu.Address { return cpu.Address{Segment: c.Reg(cpu.CS), Offset: c.IP} }
-
-// stackTop is SS:SP.
-func stackTop(c *cpu.CPU) cpu.Address {
-	return cpu.Address{Segment: c.Reg(cpu.SS), Offset: c.Reg(cpu.SP)}
-}
-
 // opcode is as much of an instruction as observers need. They cannot afford a disassembler.
 type opcode struct {
 	first, second byte
@@ -86,5 +78,5 @@ func mayWrite(c *cpu.CPU, step *cpu.Step) bool {
 
 // unfinished reports whether a step was a REP with rounds still to go.
 func unfinished(c *cpu.CPU, step *cpu.Step) bool {
-	return next(c) == step.At && opcodeAt(c, step.At).repeats()
+	return c.Here() == step.At && opcodeAt(c, step.At).repeats()
 }

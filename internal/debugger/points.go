@@ -63,8 +63,8 @@ func (d *Debugger) breaksAt(at cpu.Address) (hits []Hit) {
 	return hits
 }
 
-// sighting is an instruction at which to stop, as an observer knows it: by the position after it.
-type sighting struct {
+// trigger is an instruction at which to stop, as an observer knows it: by the position after it.
+type trigger struct {
 	position uint64
 	// after says to stop past the instruction's step, not before it.
 	after bool
@@ -76,7 +76,7 @@ type sighting struct {
 type trap struct {
 	*Debugger
 	cpu   *cpu.CPU
-	found func(sighting)
+	found func(trigger)
 
 	watches     []Hit // New is the present value
 	hasServices bool
@@ -87,7 +87,7 @@ type trap struct {
 	scratch   []byte
 }
 
-func (d *Debugger) newTrap(found func(sighting)) *trap {
+func (d *Debugger) newTrap(found func(trigger)) *trap {
 	t := &trap{Debugger: d, cpu: d.machine.CPU(), found: found}
 	for _, p := range d.points {
 		t.hasServices = t.hasServices || p.Service != nil
@@ -98,8 +98,8 @@ func (d *Debugger) newTrap(found func(sighting)) *trap {
 	return t
 }
 
-// withTrap adds a trap to a leg, unless there are no points to slow it down for.
-func (d *Debugger) withTrap(l leg, t *trap) leg {
+// withTrap adds a trap to a run, unless there are no points to slow it down for.
+func (d *Debugger) withTrap(l runOptions, t *trap) runOptions {
 	if len(d.points) > 0 {
 		l.observers = append(l.observers, t)
 	}
@@ -114,7 +114,7 @@ func (t *trap) Observe(step *cpu.Step) error {
 	if len(t.watches) > 0 && mayWrite(t.cpu, step) {
 		matters = true
 		t.checkWatches(step.Write)
-		t.checkWatches(pushedBy(step))
+		t.checkWatches(step.PushedBytes())
 	}
 	step.Dismiss = !matters
 	return nil
@@ -136,9 +136,9 @@ func (t *trap) checkBreakpoints(step *cpu.Step) (matters bool) {
 		}
 		switch {
 		case !isProgram: // no instruction of the program's has called it, so go on to the handler
-			t.found(sighting{position: position, after: true, hits: []Hit{{Point: p}}})
+			t.found(trigger{position: position, after: true, hits: []Hit{{Point: p}}})
 		case isArrival:
-			t.found(sighting{position: position, hits: []Hit{{Point: p}}})
+			t.found(trigger{position: position, hits: []Hit{{Point: p}}})
 		}
 	}
 	if t.hasServices {
@@ -158,7 +158,7 @@ func (t *trap) leaveIfUnfinished(step *cpu.Step) {
 // enters also knows a far call of the handler, by which a program can do without INT.
 func (t *trap) enters(step *cpu.Step, wanted Service) bool {
 	if step.Length > 0 && opcodeAt(t.cpu, step.At).flow() == callsFar {
-		return next(t.cpu) == handlerOf(t.cpu, wanted.Vector) && wanted.includes(serviceOf(t.cpu, wanted.Vector))
+		return t.cpu.Here() == handlerOf(t.cpu, wanted.Vector) && wanted.includes(serviceOf(t.cpu, wanted.Vector))
 	}
 	service, entered := serviceEntered(t.cpu, step)
 	return entered && wanted.includes(service)
@@ -177,13 +177,13 @@ func (t *trap) checkWatches(written cpu.Span) {
 		if !bytes.Equal(t.scratch, w.New) {
 			w.Old = w.New
 			w.New = slices.Clone(t.scratch)
-			t.found(sighting{position: t.machine.Position(), after: true, hits: []Hit{*w}})
+			t.found(trigger{position: t.machine.Position(), after: true, hits: []Hit{*w}})
 		}
 	}
 }
 
-// merge adds the hits of another sighting of the same instruction.
-func (s *sighting) merge(hits []Hit) {
+// merge adds the hits of another trigger of the same instruction.
+func (s *trigger) merge(hits []Hit) {
 	for _, hit := range hits {
 		if i := slices.IndexFunc(s.hits, func(old Hit) bool { return old.Point == hit.Point }); i >= 0 {
 			s.hits[i].New = hit.New // a service writes a byte at a time
@@ -191,10 +191,6 @@ func (s *sighting) merge(hits []Hit) {
 			s.hits = append(s.hits, hit)
 		}
 	}
-}
-
-func pushedBy(step *cpu.Step) cpu.Span {
-	return cpu.Span{Address: step.Stack.Plus(-int(step.Pushed)), Size: int(step.Pushed)}
 }
 
 func addressOf(linear uint32) cpu.Address {

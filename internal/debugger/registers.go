@@ -27,7 +27,7 @@ func (d *Debugger) WhoSet(ctx context.Context, register scenario.Register) (*res
 			return nil, ctx.Err()
 		}
 		known := register.In(d.Registers())
-		watcher := observerFunc(func(step *cpu.Step) {
+		watcher := cpu.ObserverFunc(func(step *cpu.Step) {
 			value := register.In(d.Registers()) // the program's, so that a service's own stack and flags do not count
 			changed := value != known
 			known = value
@@ -39,7 +39,7 @@ func (d *Debugger) WhoSet(ctx context.Context, register scenario.Register) (*res
 				last.position = d.machine.Position()
 			}
 		})
-		if t.run(ctx, leg{until: to, observers: []cpu.Observer{watcher}}) == Interrupted {
+		if t.run(ctx, runOptions{until: to, observers: []cpu.Observer{watcher}}) == Interrupted {
 			return nil, ctx.Err()
 		}
 		if last.happened() {

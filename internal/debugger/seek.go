@@ -15,7 +15,7 @@ func (t *timeline) seek(ctx context.Context, position uint64, followsCalls bool)
 		from = m
 	}
 	t.restore(from)
-	return t.run(ctx, leg{until: position, followsCalls: followsCalls}) != Interrupted
+	return t.run(ctx, runOptions{until: position, followsCalls: followsCalls}) != Interrupted
 }
 
 // seekStep goes to just before the instruction that follows a position. That is
@@ -27,11 +27,11 @@ func (t *timeline) seekStep(ctx context.Context, position uint64, followsCalls b
 	for {
 		before := t.now()
 		entered := false
-		haltAtEntry := observerFunc(func(step *cpu.Step) {
+		haltAtEntry := cpu.ObserverFunc(func(step *cpu.Step) {
 			entered = entered || step.Length == 0
 			t.halt()
 		})
-		t.run(context.WithoutCancel(ctx), leg{until: position + 1, followsCalls: followsCalls, observers: []cpu.Observer{haltAtEntry}})
+		t.run(context.WithoutCancel(ctx), runOptions{until: position + 1, followsCalls: followsCalls, observers: []cpu.Observer{haltAtEntry}})
 		if !entered || t.machine.Position() != position {
 			t.restore(before)
 			return true
@@ -52,12 +52,4 @@ func stretchesBefore(end uint64) iter.Seq2[uint64, uint64] {
 			end = from
 		}
 	}
-}
-
-// observerFunc is an observer that cannot fail.
-type observerFunc func(*cpu.Step)
-
-func (f observerFunc) Observe(step *cpu.Step) error {
-	f(step)
-	return nil
 }

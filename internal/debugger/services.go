@@ -60,7 +60,7 @@ func serviceCalledAt(c *cpu.CPU, at cpu.Address) (service Service, isCall bool) 
 func serviceEntered(c *cpu.CPU, step *cpu.Step) (service Service, entered bool) {
 	if step.Length == 0 {
 		for _, vector := range hardwareVectors {
-			if handlerOf(c, vector) == next(c) {
+			if handlerOf(c, vector) == c.Here() {
 				return serviceOf(c, vector), true
 			}
 		}
@@ -73,8 +73,7 @@ func serviceEntered(c *cpu.CPU, step *cpu.Step) (service Service, entered bool) 
 }
 
 func handlerOf(c *cpu.CPU, vector byte) cpu.Address {
-	entry := cpu.Address{Offset: 4 * uint16(vector)}
-	return cpu.Address{Segment: c.PeekWord(entry.Plus(2)), Offset: c.PeekWord(entry)}
+	return c.PeekPointer(cpu.Address{Offset: 4 * uint16(vector)})
 }
 
 var vectorNames = map[byte]string{

@@ -91,8 +91,8 @@ func (s *Symbols) findFile(wanted string) (string, error) {
 }
 
 func endsWith(whole, end string) bool {
-	tidy := func(name string) string { return "/" + strings.ToLower(path.Clean(strings.ReplaceAll(name, `\`, "/"))) }
-	return strings.HasSuffix(tidy(whole), tidy(end))
+	normal := func(name string) string { return "/" + strings.ToLower(path.Clean(strings.ReplaceAll(name, `\`, "/"))) }
+	return strings.HasSuffix(normal(whole), normal(end))
 }
 
 // SourceFile gives the lines of a location's file, and its own number, counted

@@ -21,14 +21,14 @@ type stepFinder struct {
 // newStepFinder cannot know whether a REP at which the machine stands has begun,
 // and takes it for a new step.
 func (t *timeline) newStepFinder(found func(start uint64)) *stepFinder {
-	return &stepFinder{timeline: t, found: found, position: t.machine.Position(), upcoming: next(t.machine.CPU())}
+	return &stepFinder{timeline: t, found: found, position: t.machine.Position(), upcoming: t.machine.CPU().Here()}
 }
 
 func (f *stepFinder) Observe(step *cpu.Step) error {
 	c := f.machine.CPU()
 	start := f.position
 	f.position = f.machine.Position()
-	f.upcoming = next(c)
+	f.upcoming = c.Here()
 	if step.Length == 0 || inROM(step.At) {
 		return nil
 	}
@@ -84,7 +84,7 @@ func (t *timeline) countSteps(ctx context.Context, from, to, limit uint64) (coun
 			t.halt()
 		}
 	})
-	t.run(ctx, leg{until: to, observers: []cpu.Observer{finder}})
+	t.run(ctx, runOptions{until: to, observers: []cpu.Observer{finder}})
 	finder.finish()
 	return count, lastStart
 }

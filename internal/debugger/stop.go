@@ -80,17 +80,17 @@ func (d *Debugger) arrive(reason Reason, hits []Hit) *Stop {
 	stop := &Stop{Reason: reason, Hits: hits}
 	switch reason {
 	case ScriptEnded:
-		stop.Failure = t.tape.verdict.failure
+		stop.Failure = t.inputLog.verdict.failure
 	case Faulted:
 		stop.Err = t.fault
 	case Refused:
 		stop.Err = t.refusal
 		t.refusal = nil
-		t.tape.dropAfterRefusal(t.begun)
+		t.inputLog.dropAfterRefusal(t.begun)
 	default:
 	}
 	if t.begun > 0 {
-		stop.Line = t.tape.inputs[t.begun-1].line
+		stop.Line = t.inputLog.inputs[t.begun-1].line
 	}
 	d.here = t.now()
 	t.nearby = d.here

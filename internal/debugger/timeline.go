@@ -16,8 +16,8 @@ const never = math.MaxUint64
 
 // timeline is a machine that can be taken to any position of its run.
 type timeline struct {
-	machine *emu.Machine
-	tape    tape
+	machine  *emu.Machine
+	inputLog inputLog
 	cursor
 	checkpoints checkpoints
 	// nearby, if set, serves as one more checkpoint, so that a single step replays little.
@@ -99,12 +99,12 @@ func (t *timeline) halt() {
 	t.machine.Pause()
 }
 
-// leg says how far to run, and how.
-type leg struct {
+// runOptions says how far to run, and how.
+type runOptions struct {
 	// It ends at a position, but not before a number of inputs have begun.
 	until  uint64
 	inputs int
-	// live is set if the user is moving. The rest concerns only such a leg.
+	// live is set if the user is moving. The rest concerns only such a run.
 	live bool
 	// budget is the machine's steps at which to give up.
 	budget uint64
@@ -116,11 +116,11 @@ type leg struct {
 	onPoke       func(to, from cpu.Range) // see [cpu.CPU.OnPoke]
 }
 
-// run says why it has ended, which is [Arrived] at the leg's end, after a halt, and at a tripwire.
-func (t *timeline) run(ctx context.Context, l leg) Reason {
+// run says why it has ended, which is [Arrived] at the position asked for, after a halt, and at a tripwire.
+func (t *timeline) run(ctx context.Context, l runOptions) Reason {
 	m := t.machine
 	if l.followsCalls {
-		l.observers = append(l.observers, callFollower{m.CPU(), &t.calls})
+		l.observers = append(l.observers, cpu.ObserverFunc(func(step *cpu.Step) { step.Dismiss = !t.calls.follow(m.CPU(), step) }))
 	} else {
 		t.knowsCalls = false
 	}
@@ -157,12 +157,12 @@ func (t *timeline) run(ctx context.Context, l leg) Reason {
 }
 
 // beginInput starts on the next input, or says why there is none.
-func (t *timeline) beginInput(l leg) (why Reason, ok bool) {
-	tape := &t.tape
-	if t.begun == len(tape.inputs) {
-		tape.readScript(t.refusal)
+func (t *timeline) beginInput(l runOptions) (why Reason, ok bool) {
+	inputLog := &t.inputLog
+	if t.begun == len(inputLog.inputs) {
+		inputLog.readScript(t.refusal)
 	}
-	if tape.verdict != nil && tape.verdict.after == t.begun && !t.pastVerdict {
+	if inputLog.verdict != nil && inputLog.verdict.after == t.begun && !t.pastVerdict {
 		t.pastVerdict = true
 		t.refusal = nil // the script has made it a failure
 		if l.live {
@@ -172,16 +172,16 @@ func (t *timeline) beginInput(l leg) (why Reason, ok bool) {
 	if t.refusal != nil && l.live {
 		return Refused, false
 	}
-	if t.begun == len(tape.inputs) {
+	if t.begun == len(inputLog.inputs) {
 		switch state := t.machine.State(); {
 		case state == scenario.Exited:
 			return Exited, false
 		case state == scenario.Waiting, !l.live, !l.resumes():
 			return NeedsInput, false
 		}
-		tape.inputs = append(tape.inputs, input{Event: scenario.Resume()})
+		inputLog.inputs = append(inputLog.inputs, input{Event: scenario.Resume()})
 	}
-	t.machine.Begin(tape.inputs[t.begun].Event)
+	t.machine.Begin(inputLog.inputs[t.begun].Event)
 	t.begun++
 	t.begunAt = t.machine.Position()
 	t.delivering = true
@@ -190,7 +190,7 @@ func (t *timeline) beginInput(l leg) (why Reason, ok bool) {
 }
 
 // deliver runs the machine for at most the spacing of checkpoints.
-func (t *timeline) deliver(l leg) {
+func (t *timeline) deliver(l runOptions) {
 	m := t.machine
 	count := l.until - min(l.until, m.Position())
 	if t.begun < l.inputs {

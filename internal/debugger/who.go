@@ -39,7 +39,7 @@ func (r *writeRecorder) Observe(step *cpu.Step) error {
 	if step.Length == 0 {
 		w.position++ // an interrupt's entry belongs to the instruction that follows
 	}
-	for _, span := range [...]cpu.Span{step.Write, pushedBy(step)} {
+	for _, span := range [...]cpu.Span{step.Write, step.PushedBytes()} {
 		for span.Size > 0 {
 			var part cpu.Range
 			part, span = span.Cut()
@@ -84,7 +84,7 @@ func (d *Debugger) lastWrites(ctx context.Context, window cpu.Range, addresses [
 	}
 	recorder := &writeRecorder{timeline: t, window: window, writes: make([]write, window.Size())}
 	for from, to := range stretchesBefore(d.here.position) {
-		l := leg{until: to, observers: []cpu.Observer{recorder}, onPoke: recorder.poked}
+		l := runOptions{until: to, observers: []cpu.Observer{recorder}, onPoke: recorder.poked}
 		if to == d.here.position {
 			l.inputs = d.here.begun
 		}
@@ -115,15 +115,15 @@ func (d *Debugger) describeWrite(ctx context.Context, w write) (*result.Writer, 
 	t, c := d.timeline, d.machine.CPU()
 	writer := &result.Writer{Scrolled: w.scrolled, Ago: d.here.position - min(d.here.position, w.position)}
 	if w.input > 0 {
-		writer.Input = t.tape.inputs[w.input-1].String()
+		writer.Input = t.inputLog.inputs[w.input-1].String()
 		return writer, nil
 	}
 	if !t.seekStep(ctx, w.position-1, true) {
 		return nil, ctx.Err()
 	}
 	stack := d.describeCalls(t.calls.inProgress(c))
-	if !inROM(next(c)) || len(stack) == 0 {
-		writer.Location = d.locate(next(c))
+	if !inROM(c.Here()) || len(stack) == 0 {
+		writer.Location = d.locate(c.Here())
 		writer.Callers = stack
 	} else {
 		writer.Location = stack[0]

@@ -86,7 +86,7 @@ func (f *Filter) run() error {
 			}
 			event = scenario.Press(f.input.takeKey())
 		case scenario.Polling:
-			if f.redirected || m.KeyPending() {
+			if f.redirected || m.Keys().Pending {
 				break
 			}
 			if f.input.fill(grace) {

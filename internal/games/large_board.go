@@ -56,7 +56,7 @@ var (
 func (c *face) draw(f *scenario.Frame, cell int) {
 	r := largeBoardLayout.cell(cell)
 	for i := range c {
-		copy(f.Cells[2*((r.row+i)*scenario.Cols+r.col):], c[i][:])
+		copy(f.Cells[2*((r.Row+i)*scenario.Cols+r.Col):], c[i][:])
 	}
 }
 
@@ -64,5 +64,5 @@ func (c *face) draw(f *scenario.Frame, cell int) {
 func (c *face) drawEmpty(f *scenario.Frame, cell int) {
 	c.draw(f, cell)
 	r := largeBoardLayout.cell(cell)
-	f.Set(r.col+r.width/2, r.row+r.height/2, byte('1'+cell), c[0][1])
+	f.Set(r.Col+r.Width/2, r.Row+r.Height/2, byte('1'+cell), c[0][1])
 }

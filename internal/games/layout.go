@@ -5,15 +5,11 @@ import (
 	"com86/scenario"
 )
 
-type rect struct{ col, row, width, height int }
-
-func (r rect) area() conform.Area {
-	return conform.Area{Col: r.col, Row: r.row, Width: r.width, Height: r.height}
-}
+type rect conform.Area
 
 func (r rect) fill(f *scenario.Frame, char rune, attribute byte) {
 	code, _ := scenario.Encode(char)
-	f.Fill(r.col, r.row, r.width, r.height, code, attribute)
+	f.Fill(r.Col, r.Row, r.Width, r.Height, code, attribute)
 }
 
 // layout is where a game can be clicked.
@@ -24,8 +20,6 @@ type layout struct {
 }
 
 func (l layout) cell(index int) rect {
-	r := l.firstCell
-	r.col += index % 3 * l.stepX
-	r.row += index / 3 * l.stepY
-	return r
+	first := l.firstCell
+	return rect{first.Col + index%3*l.stepX, first.Row + index/3*l.stepY, first.Width, first.Height}
 }

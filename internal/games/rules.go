@@ -54,7 +54,7 @@ type state[G comparable] struct {
 func (r *rules[G]) verify(ctx context.Context, program conform.Program, options conform.VerifyOptions) (*conform.Proof, error) {
 	options.MaxSteps, options.MaxStates = stepBudget, r.maxStates
 	for cell := range r.cellClicks {
-		r.cellClicks[cell] = scenario.Click(r.layout.cell(cell).col, r.layout.cell(cell).row)
+		r.cellClicks[cell] = scenario.Click(r.layout.cell(cell).Col, r.layout.cell(cell).Row)
 	}
 	verification, err := conform.Verify(ctx, program, r, options)
 	if err != nil {
@@ -104,7 +104,7 @@ func (r *rules[G]) Steps(from state[G]) []conform.Step[state[G]] {
 	restarted := state[G]{game: r.restart(g)}
 	byN := conform.OnKey(scenario.KeyFor('n'), restarted)
 	byN.OtherKeys = capitalN
-	steps = append(steps, byN, conform.OnClick(r.layout.button.area(), restarted))
+	steps = append(steps, byN, conform.OnClick(conform.Area(r.layout.button), restarted))
 	for _, char := range []byte(r.restartKeys) {
 		steps = append(steps, conform.OnKey(scenario.KeyFor(char), restarted))
 	}
@@ -127,7 +127,7 @@ func (r *rules[G]) Steps(from state[G]) []conform.Step[state[G]] {
 func (r *rules[G]) appendChoices(steps []conform.Step[state[G]], g G, cell int) []conform.Step[state[G]] {
 	key := r.choose(g, cell)
 	click := key
-	click.Area = r.layout.cell(cell).area()
+	click.Area = conform.Area(r.layout.cell(cell))
 	click.Events = r.cellClicks[cell : cell+1]
 	known := append(make([]state[G], 0, len(clockFor)), key.Next)
 	steps = append(steps, key)

@@ -62,7 +62,7 @@ func verifyTictac(ctx context.Context, program conform.Program, options conform.
 		var keys, clicks []scenario.Event
 		for _, cell := range cells {
 			keys = append(keys, scenario.Press(cellKey(cell)))
-			clicks = append(clicks, scenario.Click(tictacLayout.cell(cell).col, tictacLayout.cell(cell).row))
+			clicks = append(clicks, scenario.Click(tictacLayout.cell(cell).Col, tictacLayout.cell(cell).Row))
 		}
 		options.ReplayAlso = append(options.ReplayAlso, keys, clicks)
 	}
@@ -136,9 +136,9 @@ func drawTictac(g tictac.Game, f *scenario.Frame) {
 		r := tictacLayout.cell(cell)
 		switch mark {
 		case engine.X:
-			f.Set(r.col, r.row, 'X', 0x0C)
+			f.Set(r.Col, r.Row, 'X', 0x0C)
 		case engine.O:
-			f.Set(r.col, r.row, 'O', 0x03)
+			f.Set(r.Col, r.Row, 'O', 0x03)
 		}
 	}
 	f.Print(20, 6, "New game", 0x1F)

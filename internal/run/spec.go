@@ -14,6 +14,7 @@ import (
 	"com86/emu"
 	"com86/internal/assembler"
 	"com86/internal/display"
+	"com86/internal/exe"
 	"com86/internal/hostfs"
 	"com86/internal/script"
 	"com86/scenario"
@@ -46,7 +47,7 @@ func (p Program) FileName() string {
 	switch {
 	case !p.IsGame && !assembler.IsSource(p.Name):
 		return scenario.ProgramName(p.Name)
-	case disasm.IsEXE(p.Image):
+	case exe.HasSignature(p.Image):
 		return scenario.ProgramName(hostfs.Stem(p.Name) + ".EXE")
 	}
 	return scenario.ProgramName(hostfs.Stem(p.Name) + ".COM")

@@ -13,42 +13,22 @@ const holdTicks = 3
 // unreadTicks is how long a key may lie unread before the program is taken not to read any.
 const unreadTicks = 9
 
-// Offsets in segment 0.
-const (
-	keyboardVector = 9 * 4
-	keyBufferHead  = 0x41A
-	keyBufferTail  = 0x41C
-)
-
 // input decides what the program gets next: what the player has done, or a tick.
 type input struct {
-	machine     *emu.Machine
-	queue       []scenario.Event
-	biosHandler string // the keyboard's vector at the start
-	drainedAt   uint64 // when the program last had no key to read
+	machine   *emu.Machine
+	queue     []scenario.Event
+	drainedAt uint64 // when the program last had no key to read
 
 	held       scenario.Key // zero if none is
 	releaseAt  uint64
-	tailBefore string // of the BIOS's buffer, before that key went down
-}
-
-func newInput(machine *emu.Machine) input {
-	in := input{machine: machine}
-	in.biosHandler = in.peek(keyboardVector, 4)
-	return in
-}
-
-func (in *input) peek(offset uint16, size int) string {
-	data := make([]byte, size)
-	_ = in.machine.ReadMemory(0, offset, data) // the interpreter's never fails
-	return string(data)
+	tailBefore uint16 // of the BIOS's buffer, before that key went down
 }
 
 func (in *input) add(event scenario.Event) { in.queue = append(in.queue, event) }
 
 func (in *input) next() scenario.Event {
 	m := in.machine
-	if !m.KeyPending() {
+	if !m.Keys().Pending {
 		in.drainedAt = m.Ticks()
 	}
 	if m.State() == scenario.Busy {
@@ -77,33 +57,27 @@ func (in *input) next() scenario.Event {
 // mayYetTakeKey reports whether the next key should wait for the last to be read.
 func (in *input) mayYetTakeKey() bool {
 	m := in.machine
-	return m.State() == scenario.Polling && m.KeyPending() && m.Ticks() < in.drainedAt+unreadTicks
+	return m.State() == scenario.Polling && m.Keys().Pending && m.Ticks() < in.drainedAt+unreadTicks
 }
 
 func (in *input) press(key scenario.Key) scenario.Event {
-	hooked := in.peek(keyboardVector, 4) != in.biosHandler
-	if !hooked && in.bufferIsFull() {
+	keys := in.machine.Keys()
+	if !keys.Hooked && keys.Full {
 		return scenario.Wait(1) // a PC loses the key too
 	}
-	if _, oneKey := key.Stroke(); !hooked || !oneKey {
+	if _, oneKey := key.Stroke(); !keys.Hooked || !oneKey {
 		return scenario.Press(key)
 	}
 	in.held = key
 	in.releaseAt = in.machine.Ticks() + holdTicks
-	in.tailBefore = in.peek(keyBufferTail, 2)
+	in.tailBefore = keys.Tail
 	return scenario.Hold(key)
-}
-
-func (in *input) bufferIsFull() bool {
-	const size, keySize = 32, 2
-	used := in.peek(keyBufferTail, 1)[0] - in.peek(keyBufferHead, 1)[0]
-	return used%size == size-keySize
 }
 
 // absorbRepeats keeps a repeated key down for a game in motion. A program that
 // waits for keys, or passes them on to the BIOS, may be reading text and gets each one.
 func (in *input) absorbRepeats() {
-	if in.held == 0 || in.machine.State() == scenario.Waiting || in.peek(keyBufferTail, 2) != in.tailBefore {
+	if in.held == 0 || in.machine.State() == scenario.Waiting || in.machine.Keys().Tail != in.tailBefore {
 		return
 	}
 	for len(in.queue) > 0 && in.queue[0] == scenario.Press(in.held) {

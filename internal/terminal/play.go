@@ -45,7 +45,7 @@ func New(ctx context.Context, spec run.Spec, settings script.Settings) (*Session
 		return nil, err
 	}
 	s.Machine = machine
-	s.input = newInput(machine)
+	s.input = input{machine: machine}
 	return s, nil
 }
 

@@ -9,13 +9,13 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// typist is a terminal that sends its bytes in the given pieces.
-type typist struct {
+// fakeTty is a terminal that sends its bytes in the given pieces.
+type fakeTty struct {
 	tcell.Tty
 	pieces []string
 }
 
-func (t *typist) Read(buffer []byte) (int, error) {
+func (t *fakeTty) Read(buffer []byte) (int, error) {
 	if len(t.pieces) == 0 {
 		return 0, io.ErrClosedPipe
 	}
@@ -26,7 +26,7 @@ func (t *typist) Read(buffer []byte) (int, error) {
 
 // parse returns the keys that tcell's own parser finds, and why the input ended.
 func parse(pieces ...string) (keys []*tcell.EventKey, end error) {
-	input, end := io.ReadAll(&keyboardTty{Tty: &typist{pieces: pieces}})
+	input, end := io.ReadAll(&keyboardTty{Tty: &fakeTty{pieces: pieces}})
 	events := make(chan tcell.Event, 16)
 	tcell.NewInputProcessor(events).ScanUTF8(input)
 	for range len(events) {

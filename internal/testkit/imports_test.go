@@ -12,10 +12,10 @@ import (
 )
 
 // mayImport keeps the two sides of each check apart: the assembler from the
-// interpreter, and the programs from their references. It leaves out internal/display,
+// interpreter, and the programs from their references. It leaves out display and exe,
 // which any package may import, and names the other internal packages without their folder.
 var mayImport = map[string]string{
-	"asm": "", "asm/disasm": "", "emu/cpu": "", "scenario": "", "engine": "", "display": "",
+	"asm": "", "asm/disasm": "", "emu/cpu": "", "scenario": "", "engine": "", "display": "", "exe": "",
 	"asm/asmfile":               "asm buildfiles hostfs",
 	"emit":                      "asm",
 	"emit/*":                    "asm emit",
@@ -27,7 +27,7 @@ var mayImport = map[string]string{
 	"emu/internal/dos":          "emu/cpu emu/internal/bios emu/internal/drive",
 	"emu/internal/sanitize":     "emu/cpu",
 	"emu":                       "emu/cpu emu/internal/* scenario asm/disasm",
-	"emu/emutest":               "emu run games",
+	"emu/emutest":               "emu run games result",
 	"dosbox":                    "asm scenario dosbox/internal/launcher",
 	"dosbox/internal/launcher":  "asm scenario",
 	"conform":                   "emu scenario asm/disasm conform/internal/* run script result coverage hostfs",
@@ -53,7 +53,7 @@ var mayImport = map[string]string{
 	"games":           "asm conform emit/* engine engine/* scenario result run",
 	"searches":        "conform emu scenario debugger games hostfs result run script",
 	"testkit":         "",
-	"tools/*":         "conform dosbox games hostfs result buildfiles",
+	"tools/*":         "dosbox games",
 }
 
 // mayUseHost are the packages that import os: for the user's files, for another
@@ -85,7 +85,7 @@ func TestImportRules(t *testing.T) {
 		assert.True(t, known, "%s is not part of the layout", name)
 		for _, imported := range imports[1:] {
 			if strings.HasPrefix(imported, "com86/") {
-				assert.True(t, matchesAny(strings.Fields(allowed+" display"), shortName(imported)), "%s imports %s", name, imported)
+				assert.True(t, matchesAny(strings.Fields(allowed+" display exe"), shortName(imported)), "%s imports %s", name, imported)
 			}
 			assert.True(t, imported != "os" || matchesAny(mayUseHost, name), "%s imports os", name)
 		}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -40,12 +42,12 @@ func Need(tb testing.TB, tools ...string) {
 }
 
 // NASM assembles source to a flat binary.
-func NASM(tb testing.TB, source string) []byte {
+func NASM(tb testing.TB, source string, options ...string) []byte {
 	tb.Helper()
 	Need(tb, "nasm")
 	input := WriteFile(tb, tb.TempDir(), "in.asm", []byte(source))
 	output := input + ".bin"
-	messages, err := exec.CommandContext(tb.Context(), "nasm", "-fbin", "-o", output, input).CombinedOutput()
+	messages, err := exec.CommandContext(tb.Context(), "nasm", append(options, "-fbin", "-o", output, input)...).CombinedOutput()
 	require.NoError(tb, err, "%.2000s", messages)
 	image, err := os.ReadFile(output)
 	require.NoError(tb, err)
@@ -100,4 +102,28 @@ fixup:	mov ax, 0
 	align 16, db 0
 stack:	times 128 db 0
 end:`)
+}
+
+// Case is a program with a script that must pass in the interpreter and in DOSBox alike.
+type Case struct {
+	Image  []byte
+	Script string
+}
+
+// Cases assembles those in a folder of this package's testdata, and gives them by name.
+func Cases(tb testing.TB, folder string) map[string]Case {
+	tb.Helper()
+	_, self, _, _ := runtime.Caller(0)
+	dir := filepath.Join(filepath.Dir(self), "testdata", folder)
+	scripts, err := filepath.Glob(filepath.Join(dir, "*.scn"))
+	require.NoError(tb, err)
+	require.NotEmpty(tb, scripts)
+	cases := map[string]Case{}
+	for _, path := range scripts {
+		script, err := os.ReadFile(path)
+		require.NoError(tb, err)
+		name := strings.TrimSuffix(filepath.Base(path), ".scn")
+		cases[name] = Case{NASM(tb, `%include "`+name+`.asm"`, "-I", dir+"/"), string(script)}
+	}
+	return cases
 }

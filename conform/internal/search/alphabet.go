@@ -102,7 +102,7 @@ func (s *searcher) tried() []string {
 	if s.fillings > 0 && !s.ended && len(s.faults) == 0 {
 		lines = append(lines, `NOT the end of a run: after every value more input is awaited. Does the template lack a \n, or a line?`)
 	}
-	if s.asked.date > 0 {
+	if s.asked.Date > 0 {
 		lines = append(lines, "NOT other dates, though the date is read: every run starts on 1 January 2000")
 	}
 	return lines
@@ -112,20 +112,20 @@ func (s *searcher) triedInputs() []string {
 	if s.Template != nil {
 		return s.triedFillings()
 	}
-	if s.states == 0 && s.asked.clock > 0 {
+	if s.states == 0 && s.asked.Clock > 0 {
 		return []string{fmt.Sprintf("none, since no run gets as far as asking for one; it was started at %d clock values and in every hour", len(clocks)+1)}
 	}
 	if s.states == 0 {
 		return []string{"none, since no run gets as far as asking for one"}
 	}
 	lines := []string{s.alphabet.describeKeys() + ", and some pairs typed ahead"}
-	if s.asked.keyFlags > 0 && s.alphabet.everyKey {
+	if s.asked.KeyFlags > 0 && s.alphabet.everyKey {
 		lines = append(lines, "where the shift state is read: every key, and some clicks, with each lock key on")
 	}
-	if s.asked.mouse > 0 && !s.NoClicks {
+	if s.asked.Mouse > 0 && !s.NoClicks {
 		lines = append(lines, "where the mouse is read: both buttons on every character, and some pairs in one poll; it is parked after each")
 	}
-	if s.asked.clock == 0 {
+	if s.asked.Clock == 0 {
 		return append(lines, "a wait of a second; and of a tick and a minute, where that changed anything")
 	}
 	return append(lines, "waits of a tick, a second and a minute",

@@ -13,13 +13,13 @@ import (
 // batch is jobs that run side by side.
 type batch struct {
 	jobs []job
-	// covering are the trails that have reached new code.
-	covering []*trail
-	// dearest is the most that a job has cost.
-	dearest work
-	cut     bool
-	// retooled says that the jobs have had the wrong tools or keys, and so missed something.
-	retooled bool
+	// covering are the paths that have reached new code.
+	covering []*path
+	// costliest is the most that a job has cost.
+	costliest work
+	cut       bool
+	// restart is set if the batch ran with the wrong sanitizer mode, step limit or state key.
+	restart bool
 }
 
 func (s *searcher) newBatch(count int) *batch {
@@ -31,15 +31,15 @@ func (s *searcher) newBatch(count int) *batch {
 	return b
 }
 
-// run does one of the jobs on a worker's rig.
+// run does one of the jobs on a worker's harness.
 func (b *batch) run(worker, index int, task func(*job) error) error {
 	j := &b.jobs[index]
-	j.rig = j.rigs[worker]
-	j.start = j.rig.work()
-	before := j.rig.asked()
+	j.harness = j.harnesses[worker]
+	j.start = j.harness.work()
+	before := j.harness.asked()
 	err := task(j)
-	j.done = j.rig.work().minus(j.start)
-	j.asked = j.rig.asked().minus(before)
+	j.done = j.harness.work().minus(j.start)
+	j.asked = j.harness.asked().minus(before)
 	return err
 }
 
@@ -58,12 +58,12 @@ func (s *searcher) runBatch(count int, task func(j *job, index int) error) (*bat
 // merge adds a batch to the search, job by job.
 func (s *searcher) merge(b *batch) error {
 	var faults []*fault
-	forgotKeyFlags := s.asked.keyFlags == 0 && s.Template == nil
+	forgotKeyFlags := s.asked.KeyFlags == 0 && s.Template == nil
 	for i := range b.jobs {
 		j := &b.jobs[i]
 		s.spent = s.spent.plus(j.done)
 		s.asked = s.asked.plus(j.asked)
-		b.dearest = b.dearest.atLeast(j.done)
+		b.costliest = b.costliest.atLeast(j.done)
 		s.ended = s.ended || j.ended
 		b.cut = b.cut || j.cut
 		faults = append(faults, j.faults...)
@@ -71,7 +71,7 @@ func (s *searcher) merge(b *batch) error {
 			s.cache.add(j.from, j.origin)
 		}
 	}
-	b.retooled = forgotKeyFlags && s.asked.keyFlags > 0
+	b.restart = forgotKeyFlags && s.asked.KeyFlags > 0
 	s.mergeCoverage(b)
 	if s.Progress != nil {
 		s.Progress(s.states, s.spent.inputs)
@@ -81,33 +81,33 @@ func (s *searcher) merge(b *batch) error {
 		if err != nil {
 			return err
 		}
-		if better != s.tools {
-			b.retooled = true
-			return s.retool(better)
+		if better != s.config {
+			b.restart = true
+			return s.reconfigure(better)
 		}
 	}
 	return nil
 }
 
-// admit notes a fault, unless it only shows that other tools are needed.
-func (s *searcher) admit(f *fault) (tools, error) {
+// admit notes a fault, unless it only shows that another config is needed.
+func (s *searcher) admit(f *fault) (config, error) {
 	if s.comparing() && f.kind == result.Sanitizer {
-		return tools{patience: s.tools.patience}, nil
+		return config{stepLimit: s.config.stepLimit}, nil
 	}
-	if s.settled() || f.isAmong(s.faults) || f.isAmong(s.gaps) || f.isAmong(s.echoes) {
-		return s.tools, nil
+	if s.settled() || f.isAmong(s.faults) || f.isAmong(s.gaps) || f.isAmong(s.duplicates) {
+		return s.config, nil
 	}
 	if !s.comparing() && f.kind != gap {
 		known, err := s.hasKnownCause(f)
 		if known || err != nil {
-			s.echoes = append(s.echoes, f)
-			return s.tools, err
+			s.duplicates = append(s.duplicates, f)
+			return s.config, err
 		}
 	}
 	if f.suspect {
-		patience, err := s.confirm(f)
-		if patience != 0 || err != nil {
-			return tools{s.tools.sanitize, patience}, err
+		stepLimit, err := s.confirm(f)
+		if stepLimit != 0 || err != nil {
+			return config{s.config.sanitize, stepLimit}, err
 		}
 	}
 	if f.kind == gap {
@@ -115,7 +115,7 @@ func (s *searcher) admit(f *fault) (tools, error) {
 	} else {
 		s.faults = append(s.faults, f)
 	}
-	return s.tools, nil
+	return s.config, nil
 }
 
 // mergeCoverage finds the trials that were first to run each instruction, and each way of a branch.
@@ -124,11 +124,11 @@ func (s *searcher) mergeCoverage(b *batch) {
 	covering := map[graph.Edge]bool{}
 	for side := range s.hits {
 		if s.hits[side] == nil {
-			s.hits[side] = make([]emu.Hit, len(s.bench.sides[side].coverage.Hits))
+			s.hits[side] = make([]emu.Hit, len(s.replayer.sides[side].coverage.Hits))
 		}
 		for offset, known := range s.hits[side] {
 			hit := known
-			for _, r := range s.rigs {
+			for _, r := range s.harnesses {
 				hit = hit.Merge(r.sides[side].coverage.Hits[offset])
 			}
 			if hit == known {

@@ -15,27 +15,27 @@ const maxStates = 400_000
 // breadth is the search that can prove: it tries every input in every state.
 type breadth struct {
 	*searcher
-	graph   *graph.Graph[key, *trail]
-	before  work // what had been spent when it started
-	dearest work
+	graph     *graph.Graph[key, *path]
+	before    work // what had been spent when it started
+	costliest work
 }
 
 // searchBreadthFirst runs until the states close, or cannot within the budget.
 func (s *searcher) searchBreadthFirst() error {
 	for {
-		b := &breadth{searcher: s, graph: graph.New(key{}, s.root), before: s.spent, dearest: work{inputs: len(s.alphabet.keys)}}
-		retooled, err := b.run()
-		if !retooled || err != nil {
+		b := &breadth{searcher: s, graph: graph.New(key{}, s.root), before: s.spent, costliest: work{inputs: len(s.alphabet.keys)}}
+		restart, err := b.run()
+		if !restart || err != nil {
 			return err
 		}
 	}
 }
 
-func (b *breadth) run() (retooled bool, err error) {
+func (b *breadth) run() (restart bool, err error) {
 	b.unclosed = ""
 	for b.graph.Pending() > 0 && !b.settled() {
 		done, err := b.expand()
-		if err != nil || done.retooled {
+		if err != nil || done.restart {
 			return err == nil, err
 		}
 		if done.cut || b.hopeless() {
@@ -47,7 +47,7 @@ func (b *breadth) run() (retooled bool, err error) {
 
 func (b *breadth) expand() (*batch, error) {
 	first := b.graph.Expanded
-	count := min(b.graph.Pending(), b.batchSize(b.dearest))
+	count := min(b.graph.Pending(), b.batchSize(b.costliest))
 	jobs := b.newBatch(count)
 	_, err := b.graph.Expand(b.ctx, b.Workers, count, func(worker, node int) (bool, error) {
 		return false, jobs.run(worker, node-first, func(j *job) error { return b.sweep(j, node) })
@@ -57,7 +57,7 @@ func (b *breadth) expand() (*batch, error) {
 	}
 	b.states = len(b.graph.Nodes) - 1 // a program that has not started is in no state
 	err = b.merge(jobs)
-	b.dearest = b.dearest.atLeast(jobs.dearest)
+	b.costliest = b.costliest.atLeast(jobs.costliest)
 	return jobs, err
 }
 
@@ -69,8 +69,8 @@ func (b *breadth) sweep(j *job, node int) error {
 	if !begun {
 		return errors.New("the program does not repeat what it did on the same input, which is a fault of com86")
 	}
-	w := sweep{job: j, clicks: b.alphabet.clicks, reached: func(t *trail, k key) {
-		b.graph.Offer(k, graph.EdgeOf(node, len(j.trials)), func() *trail { return t })
+	w := sweep{job: j, clicks: b.alphabet.clicks, reached: func(t *path, k key) {
+		b.graph.Offer(k, graph.EdgeOf(node, len(j.trials)), func() *path { return t })
 	}}
 	return w.run()
 }
@@ -94,7 +94,7 @@ func (b *breadth) hopeless() bool {
 func (b *breadth) giveUp(cut bool) error {
 	last := b.graph.Nodes[len(b.graph.Nodes)-1].Data
 	b.deepest = last
-	limit := b.shortage(b.needed().atLeast(b.dearest))
+	limit := b.shortage(b.needed().atLeast(b.costliest))
 	if b.states > maxStates {
 		limit = "the limit of " + display.Number(maxStates)
 	}
@@ -119,11 +119,11 @@ func (b *breadth) giveUp(cut bool) error {
 func (b *breadth) drift() (string, error) {
 	const sampleSize = 400
 	nodes := b.graph.Nodes[1:]
-	newest := b.bench.sides[len(b.bench.sides)-1]
-	start := b.bench.work()
+	newest := b.replayer.sides[len(b.replayer.sides)-1]
+	start := b.replayer.work()
 	var states []*emu.Snapshot
-	for i := 0; i < len(nodes) && b.bench.work().minus(start).steps < longestPatience; i += len(nodes)/sampleSize + 1 {
-		if _, err := b.bench.follow(nodes[i].Data); err != nil {
+	for i := 0; i < len(nodes) && b.replayer.work().minus(start).steps < lastStepLimit; i += len(nodes)/sampleSize + 1 {
+		if _, err := b.replayer.follow(nodes[i].Data); err != nil {
 			return "", err
 		}
 		states = append(states, newest.machine.Snapshot())

@@ -39,9 +39,9 @@ func (s *searcher) left() work {
 
 const mostJobs = 32 // in a batch
 
-// batchSize is how many jobs to hand out, if none costs much more than the dearest so far.
-func (s *searcher) batchSize(dearest work) int {
-	return min(max(s.left().holds(dearest)/2, 1), mostJobs)
+// batchSize is how many jobs to hand out, if none costs much more than the costliest so far.
+func (s *searcher) batchSize(costliest work) int {
+	return min(max(s.left().holds(costliest)/2, 1), mostJobs)
 }
 
 // nextBatchSize follows a batch that was cut short with a single job, which has all that is left.
@@ -49,7 +49,7 @@ func (s *searcher) nextBatchSize(last *batch) int {
 	if last.cut {
 		return 1
 	}
-	return s.batchSize(last.dearest)
+	return s.batchSize(last.costliest)
 }
 
 // shortage says which part of the budget is too small for something that costs so much.

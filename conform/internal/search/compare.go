@@ -13,7 +13,7 @@ import (
 
 // compare is the difference, if any, that two programs show after an event. The
 // old program says what is wanted.
-func (r *rig) compare(after scenario.Event) *fault {
+func (r *harness) compare(after scenario.Event) *fault {
 	var f *fault
 	if len(r.sides) == 2 {
 		f = r.difference(r.sides[0], r.sides[1], after)
@@ -25,7 +25,7 @@ func (r *rig) compare(after scenario.Event) *fault {
 	return f
 }
 
-func (r *rig) difference(older, newer *side, after scenario.Event) *fault {
+func (r *harness) difference(older, newer *side, after scenario.Event) *fault {
 	wanted, wantedErr := older.machine.Output().Since(older.printed)
 	found, foundErr := newer.machine.Output().Since(newer.printed)
 	if wantedErr != nil || foundErr != nil {

@@ -27,10 +27,10 @@ type fault struct {
 	// checks are lines of script that should show it, the plainest first.
 	checks []script.Check
 
-	trail *trail
-	tools tools
-	cause string          // where a diagnosis has found the mistake behind it
-	loop  map[string]bool // the places that a confirmed hang goes round
+	path   *path
+	config config
+	cause  string          // where a diagnosis has found the mistake behind it
+	loop   map[string]bool // the places that a confirmed hang goes round
 }
 
 // byBreak is the place of a difference that is only reported for want of another.
@@ -47,7 +47,7 @@ func (f *fault) repeats(known *fault) bool {
 func (f *fault) isAmong(known []*fault) bool { return slices.ContainsFunc(known, f.repeats) }
 
 // stopped is the fault, if any, of a program that its machine has stopped.
-func (r *rig) stopped() *fault {
+func (r *harness) stopped() *fault {
 	first, last := r.sides[0], r.sides[len(r.sides)-1]
 	if first.stop == nil && last.stop == nil {
 		return nil
@@ -97,7 +97,7 @@ func stopText(stop *emu.Stop) string {
 		return stop.Error()
 	}
 	told := *stop
-	told.Reason = fmt.Sprintf("ran %s steps without exiting or waiting for input", display.Number(longestPatience))
+	told.Reason = fmt.Sprintf("ran %s steps without exiting or waiting for input", display.Number(lastStepLimit))
 	return told.Error()
 }
 
@@ -111,13 +111,13 @@ func (s *side) status() string {
 }
 
 // neverAsks is the fault of a program that goes from one delay to the next.
-func (r *rig) neverAsks() *fault {
-	deed := fmt.Sprintf("neither asks for input nor ends in %d minutes", longestDelay)
-	return r.stuck(deed, func(s *side) bool { return s.machine.State() == scenario.Busy })
+func (r *harness) neverAsks() *fault {
+	behaviour := fmt.Sprintf("neither asks for input nor ends in %d minutes", longestDelay)
+	return r.stuck(behaviour, func(s *side) bool { return s.machine.State() == scenario.Busy })
 }
 
 // parked is the fault, if any, of a program that has come to rest for good.
-func (r *rig) parked() *fault {
+func (r *harness) parked() *fault {
 	first, last := r.sides[0].isParked(), r.sides[len(r.sides)-1].isParked()
 	if !first && !last || len(r.sides) == 2 && first && last {
 		return nil
@@ -127,7 +127,7 @@ func (r *rig) parked() *fault {
 
 // stuck is a hang that no machine has stopped. For two programs it is a
 // difference if only one of them is stuck.
-func (r *rig) stuck(deed string, isStuck func(*side) bool) *fault {
+func (r *harness) stuck(behaviour string, isStuck func(*side) bool) *fault {
 	culprit, other := r.sides[len(r.sides)-1], r.sides[0]
 	if !isStuck(culprit) {
 		culprit, other = other, culprit
@@ -136,14 +136,14 @@ func (r *rig) stuck(deed string, isStuck func(*side) bool) *fault {
 	switch {
 	case culprit == other:
 		f.kind = result.Hang
-		f.reason = fmt.Sprintf("the program %s, at %s", deed, f.place)
+		f.reason = fmt.Sprintf("the program %s, at %s", behaviour, f.place)
 		f.checks = []script.Check{script.Expect("waiting"), script.Expect("exit 0")}
 	case isStuck(other):
 		f.kind = gap
-		f.reason = "after some input each program " + deed
+		f.reason = "after some input each program " + behaviour
 	default:
 		f.kind = result.Difference
-		f.reason = fmt.Sprintf("%s %s, at %s, where %s %s", culprit.label, deed, f.place, other.label, other.status())
+		f.reason = fmt.Sprintf("%s %s, at %s, where %s %s", culprit.label, behaviour, f.place, other.label, other.status())
 	}
 	return f
 }

@@ -40,22 +40,22 @@ func (s *searcher) findings() ([]*result.Finding, error) {
 // followsFromSanitizerFinding reports whether a fault of the second pass comes after
 // the same input as a finding of the first, which then says more about its cause.
 func (s *searcher) followsFromSanitizerFinding(f *fault, events []scenario.Event) (bool, error) {
-	if s.comparing() || f.tools.sanitize {
+	if s.comparing() || f.config.sanitize {
 		return false, nil
 	}
-	r, err := s.newRig(tools{sanitize: true, patience: f.tools.patience})
+	r, err := s.newHarness(config{sanitize: true, stepLimit: f.config.stepLimit})
 	if err != nil {
 		return false, err
 	}
 	defer r.recycle()
-	whole := step{events: events, loose: true}
+	whole := step{events: events, noReset: true}
 	_, earlier, err := r.play(r.loaded, []step{whole})
 	return earlier != nil && earlier.isAmong(s.faults) && r.inputs == whole.inputs(), err
 }
 
 // describe shrinks a fault, and plays it once more from the start for the details.
 func (s *searcher) describe(name string, f *fault) (result.Finding, error) {
-	r, err := s.newRig(tools{sanitize: f.kind == result.Sanitizer, patience: f.tools.patience})
+	r, err := s.newHarness(config{sanitize: f.kind == result.Sanitizer, stepLimit: f.config.stepLimit})
 	if err != nil {
 		return result.Finding{}, err
 	}
@@ -67,7 +67,7 @@ func (s *searcher) describe(name string, f *fault) (result.Finding, error) {
 	r.recording = true
 	var finding result.Finding
 	// What is left of a hang may be a mere long computation. Its script then shows that.
-	for _, steps := range [][]step{shrunk, f.trail.since(s.root)} {
+	for _, steps := range [][]step{shrunk, f.path.since(s.root)} {
 		var shows bool
 		finding, shows, err = s.replay(name, r, steps, f)
 		if shows || err != nil || !f.suspect {
@@ -75,12 +75,12 @@ func (s *searcher) describe(name string, f *fault) (result.Finding, error) {
 		}
 	}
 	if err == nil {
-		finding.Diagnoses, err = s.diagnose(finding.Events, r.tools)
+		finding.Diagnoses, err = s.diagnose(finding.Events, r.config)
 	}
 	return finding, err
 }
 
-func (s *searcher) replay(name string, r *rig, steps []step, known *fault) (finding result.Finding, shows bool, err error) {
+func (s *searcher) replay(name string, r *harness, steps []step, known *fault) (finding result.Finding, shows bool, err error) {
 	_, f, err := r.play(r.loaded, steps)
 	if err != nil {
 		return finding, false, err
@@ -103,7 +103,7 @@ func (s *searcher) replay(name string, r *rig, steps []step, known *fault) (find
 
 // checksWithoutSanitizer expects what the program goes on to do, so that the script passes once it is mended.
 func (s *searcher) checksWithoutSanitizer(steps []step, f *fault) ([]script.Check, error) {
-	r, err := s.newPlainRig()
+	r, err := s.newPlainHarness()
 	if err != nil {
 		return nil, err
 	}
@@ -160,7 +160,7 @@ func (s *searcher) passes(written result.Script) ([]bool, error) {
 	}
 	for i, subject := range s.subjects {
 		subject.Setup.Sanitize = parsed.Setup.Sanitize
-		played, err := subject.Play(s.ctx, parsed, run.PlayOptions{Machine: emu.Options{MaxSteps: longestPatience}})
+		played, err := subject.Play(s.ctx, parsed, run.PlayOptions{Machine: emu.Options{MaxSteps: lastStepLimit}})
 		if err != nil {
 			return nil, err
 		}

@@ -16,7 +16,7 @@ const (
 
 // seed is a state that is worth going on from.
 type seed struct {
-	trail *trail
+	path *path
 	// rank is zero for new code. For a new value it is how many its byte has had,
 	// so that a variable that counts progress comes before one that holds any key.
 	rank int
@@ -27,8 +27,8 @@ type seed struct {
 type guided struct {
 	*searcher
 	known   features
-	waiting []seed   // the best last
-	swept   []*trail // where walks start
+	waiting []seed  // the best last
+	swept   []*path // where walks start
 	telling []step
 	told    map[scenario.Event]bool
 }
@@ -41,17 +41,17 @@ type prospect struct {
 }
 
 type candidate struct {
-	trail    *trail
+	path     *path
 	features []feature
 }
 
 func (s *searcher) searchGuided() error {
-	if s.states == 0 && s.asked.clock == 0 && s.unclosed == "" {
+	if s.states == 0 && s.asked.Clock == 0 && s.unclosed == "" {
 		return nil // the program has only one run
 	}
-	g := &guided{searcher: s, known: features{}, swept: []*trail{s.root}, told: map[scenario.Event]bool{}}
+	g := &guided{searcher: s, known: features{}, swept: []*path{s.root}, told: map[scenario.Event]bool{}}
 	if s.deepest != nil {
-		g.plant([]*trail{s.deepest})
+		g.plant([]*path{s.deepest})
 	}
 	g.plant(s.tour)
 	// After a proof, a few walks try what its inputs leave out, such as a clock that runs on.
@@ -65,20 +65,20 @@ func (s *searcher) searchGuided() error {
 			return err
 		}
 		count = s.nextBatchSize(b)
-		if b.cut && len(b.jobs) == 1 || s.spent.inputs == before && len(g.waiting) == 0 && !b.retooled {
+		if b.cut && len(b.jobs) == 1 || s.spent.inputs == before && len(g.waiting) == 0 && !b.restart {
 			break
 		}
-		if b.retooled && s.unclosed == "" {
-			return s.pass() // the proof rests on the tools
+		if b.restart && s.unclosed == "" {
+			return s.pass() // the proof rests on the config
 		}
 	}
 	return nil
 }
 
-// plant adds trails that have reached new code, the first to be swept first.
-func (g *guided) plant(trails []*trail) {
-	for _, t := range slices.Backward(trails) {
-		g.waiting = append(g.waiting, seed{trail: t})
+// plant adds paths that have reached new code, the first to be swept first.
+func (g *guided) plant(paths []*path) {
+	for _, t := range slices.Backward(paths) {
+		g.waiting = append(g.waiting, seed{path: t})
 	}
 }
 
@@ -90,7 +90,7 @@ func (g *guided) round(count int) (*batch, error) {
 	b, err := g.runBatch(count, func(j *job, index int) error {
 		prospects[index].seen = features{}
 		if index < len(seeds) {
-			return g.sweep(j, seeds[index].trail, &prospects[index])
+			return g.sweep(j, seeds[index].path, &prospects[index])
 		}
 		return g.walk(j, &prospects[index])
 	})
@@ -102,7 +102,7 @@ func (g *guided) round(count int) (*batch, error) {
 	}
 	for i, s := range seeds {
 		if b.jobs[i].from != nil {
-			g.swept = append(g.swept, s.trail)
+			g.swept = append(g.swept, s.path)
 		}
 	}
 	g.swept = g.swept[max(len(g.swept)-mostSeeds, 0):]
@@ -121,8 +121,8 @@ func (g *guided) learn(p *prospect) {
 				rank = min(rank, g.known.add(f))
 			}
 		}
-		if rank != nothingNew && c.trail.depth < deepest {
-			g.waiting = append(g.waiting, seed{c.trail, rank})
+		if rank != nothingNew && c.path.depth < deepest {
+			g.waiting = append(g.waiting, seed{c.path, rank})
 		}
 	}
 	for _, s := range p.telling {
@@ -133,10 +133,10 @@ func (g *guided) learn(p *prospect) {
 	}
 }
 
-// look notes what is new in the state of a job's rig.
-func (g *guided) look(j *job, t *trail, p *prospect) {
+// look notes what is new in the state of a job's harness.
+func (g *guided) look(j *job, t *path, p *prospect) {
 	var fresh []feature
-	j.rig.features(j.origin, func(f feature) {
+	j.harness.features(j.origin, func(f feature) {
 		if g.known.lacks(f) && p.seen.lacks(f) {
 			p.seen.add(f)
 			fresh = append(fresh, f)
@@ -147,12 +147,12 @@ func (g *guided) look(j *job, t *trail, p *prospect) {
 	}
 }
 
-func (g *guided) sweep(j *job, from *trail, p *prospect) error {
+func (g *guided) sweep(j *job, from *path, p *prospect) error {
 	const clicks = 400
 	if begun, err := j.begin(from); !begun {
 		return err
 	}
-	w := sweep{job: j, reached: func(t *trail, _ key) { g.look(j, t, p) }}
+	w := sweep{job: j, reached: func(t *path, _ key) { g.look(j, t, p) }}
 	random := j.random()
 	for range min(clicks, len(g.alphabet.clicks)) {
 		w.clicks = append(w.clicks, pick(random, g.alphabet.clicks))
@@ -172,7 +172,7 @@ func (g *guided) walk(j *job, p *prospect) error {
 	}
 	for len(j.trials) < steps && !j.stopping() {
 		style := g.newStyle(random)
-		j.rig.restore(j.origin)
+		j.harness.restore(j.origin)
 		t := from
 		for n := 0; n < style.length && t != nil; n++ {
 			var err error
@@ -193,13 +193,13 @@ func (g *guided) walk(j *job, p *prospect) error {
 type style struct {
 	favourites []step
 	length     int
-	loose      bool
+	noReset    bool
 	// rarity is how many steps there are to one that is no favourite.
 	rarity int
 }
 
 func (g *guided) newStyle(random *rand.Rand) style {
-	s := style{length: 10 + random.IntN(70), loose: random.IntN(2) == 0, rarity: 3 + random.IntN(30)}
+	s := style{length: 10 + random.IntN(70), noReset: random.IntN(2) == 0, rarity: 3 + random.IntN(30)}
 	if random.IntN(8) == 0 {
 		s.length, s.rarity = 300, 300 // enough to fill a line, or to wrap a byte
 	}
@@ -213,7 +213,7 @@ func (g *guided) newStyle(random *rand.Rand) style {
 	return s
 }
 
-func (g *guided) draw(random *rand.Rand, style style, from *trail) step {
+func (g *guided) draw(random *rand.Rand, style style, from *path) step {
 	s := pick(random, style.favourites)
 	switch {
 	case from.depth == 0:
@@ -221,7 +221,7 @@ func (g *guided) draw(random *rand.Rand, style style, from *trail) step {
 	case random.IntN(style.rarity) == 0:
 		s = g.drawUnusual(random, s)
 	}
-	s.loose = style.loose
+	s.noReset = style.noReset
 	return s
 }
 
@@ -233,9 +233,9 @@ func (g *guided) drawUnusual(random *rand.Rand, usual step) step {
 	switch kind := random.IntN(8); {
 	case kind == 0:
 		return stepOf(wait)
-	case kind == 1 && g.asked.clock > 0:
+	case kind == 1 && g.asked.Clock > 0:
 		return usual.at(random.Uint32N(scenario.TicksPerDay))
-	case kind == 2 && g.asked.mouse > 0 && !g.NoClicks:
+	case kind == 2 && g.asked.Mouse > 0 && !g.NoClicks:
 		return stepOf(scenario.ClickPixel(random.IntN(scenario.Cols*scenario.CellPixels), random.IntN(scenario.Rows*scenario.CellPixels)))
 	case kind == 3:
 		return ahead(usual, key)
@@ -247,4 +247,4 @@ func (g *guided) drawUnusual(random *rand.Rand, usual step) step {
 	return key
 }
 
-func pick[T step | *trail](random *rand.Rand, list []T) T { return list[random.IntN(len(list))] }
+func pick[T step | *path](random *rand.Rand, list []T) T { return list[random.IntN(len(list))] }

@@ -5,20 +5,20 @@ import (
 	"com86/scenario"
 )
 
-// A search has little patience at first, since each input that hangs uses it all.
+// The step limit starts low, since each input that hangs uses it all.
 const (
-	firstPatience   = 1 << 20
-	longestPatience = 300_000_000
+	firstStepLimit = 1 << 20
+	lastStepLimit  = 300_000_000
 )
 
 // confirm lets a suspected hang run on. If it ends after all, the result is the
-// patience that it needs. Otherwise that is zero, and the fault gets its loop.
-func (s *searcher) confirm(f *fault) (patience uint64, err error) {
-	if _, err := s.bench.follow(f.trail); err != nil {
+// step limit that it needs. Otherwise that is zero, and the fault gets its loop.
+func (s *searcher) confirm(f *fault) (stepLimit uint64, err error) {
+	if _, err := s.replayer.follow(f.path); err != nil {
 		return 0, err
 	}
 	f.loop = map[string]bool{}
-	for _, suspect := range s.bench.sides {
+	for _, suspect := range s.replayer.sides {
 		if !suspect.outOfSteps() {
 			continue
 		}
@@ -30,13 +30,13 @@ func (s *searcher) confirm(f *fault) (patience uint64, err error) {
 		defer runner.machine.Recycle()
 		runner.machine.Restore(suspect.machine.Snapshot())
 		before := runner.machine.Steps()
-		if err := runner.send(scenario.Resume(), max(longestPatience-s.tools.patience, firstPatience)); err != nil {
+		if err := runner.send(scenario.Resume(), max(lastStepLimit-s.config.stepLimit, firstStepLimit)); err != nil {
 			return 0, err
 		}
 		s.spent.steps += runner.effort / 2 // it is one machine, and a fast one
-		if !runner.outOfSteps() && s.tools.patience < longestPatience {
-			needed := s.tools.patience + runner.machine.Steps() - before
-			return min(4*needed, longestPatience), nil
+		if !runner.outOfSteps() && s.config.stepLimit < lastStepLimit {
+			needed := s.config.stepLimit + runner.machine.Steps() - before
+			return min(4*needed, lastStepLimit), nil
 		}
 		f.addLoop(runner, suspect.stop)
 	}

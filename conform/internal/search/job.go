@@ -13,40 +13,40 @@ import (
 // and on what was known before the batch.
 type job struct {
 	*searcher
-	rig    *rig
-	number int
-	quota  work
-	start  work // the rig's
+	harness *harness
+	number  int
+	quota   work
+	start   work // the harness's
 
-	// from is the trail at whose end the job has started, and origin the state there.
-	from   *trail
+	// from is the path at whose end the job has started, and origin the state there.
+	from   *path
 	origin *saved
 
 	done   work
 	asked  asked
-	ended  bool     // a run has
-	cut    bool     // by its quota
-	trials []*trail // indexed by the coverage's stamps
+	ended  bool    // a run has
+	cut    bool    // by its quota
+	trials []*path // indexed by the coverage's stamps
 	faults []*fault
 }
 
-// begin brings the rig to the end of a trail, and reports whether it can go on from there.
-func (j *job) begin(from *trail) (bool, error) {
+// begin brings the harness to the end of a path, and reports whether it can go on from there.
+func (j *job) begin(from *path) (bool, error) {
 	j.record(from)
-	f, err := j.rig.follow(from)
-	if f != nil || err != nil || j.rig.finished() {
+	f, err := j.harness.follow(from)
+	if f != nil || err != nil || j.harness.finished() {
 		return false, err
 	}
 	j.from = from
-	j.origin = j.rig.save()
-	for i, s := range j.rig.sides {
-		j.origin.bytes += s.weigh(j.rig.loaded.sides[i].snapshot)
+	j.origin = j.harness.save()
+	for i, s := range j.harness.sides {
+		j.origin.bytes += s.weigh(j.harness.loaded.sides[i].snapshot)
 	}
 	return true, nil
 }
 
-func (j *job) record(t *trail) {
-	j.rig.stamp(uint64(graph.EdgeOf(j.number, len(j.trials))))
+func (j *job) record(t *path) {
+	j.harness.stamp(uint64(graph.EdgeOf(j.number, len(j.trials))))
 	j.trials = append(j.trials, t)
 }
 
@@ -55,29 +55,29 @@ func (j *job) stopping() bool {
 	return j.cut || slices.ContainsFunc(j.faults, (*fault).settles)
 }
 
-// try takes a step from the rig's state, which is at the end of a trail. It
-// returns the longer trail, or nil if there is no going on from there.
-func (j *job) try(from *trail, s step) (*trail, error) {
+// try takes a step from the harness's state, which is at the end of a path. It
+// returns the longer path, or nil if there is no going on from there.
+func (j *job) try(from *path, s step) (*path, error) {
 	if j.stopping() {
 		return nil, nil
 	}
-	j.cut = j.rig.work().minus(j.start).plus(work{inputs: s.inputs()}).exceeds(j.quota)
+	j.cut = j.harness.work().minus(j.start).plus(work{inputs: s.inputs()}).exceeds(j.quota)
 	if j.cut {
 		return nil, nil
 	}
 	t := from.then(s)
 	j.record(t)
-	f, err := j.rig.take(s)
-	j.ended = j.ended || j.rig.finished()
+	f, err := j.harness.take(s)
+	j.ended = j.ended || j.harness.finished()
 	if f != nil && f.kind == result.Difference && j.differsByBreak(t) {
 		f.place = byBreak
 	}
 	if f != nil && !f.isAmong(j.faults) {
-		f.trail = t
-		f.tools = j.rig.tools
+		f.path = t
+		f.config = j.harness.config
 		j.faults = append(j.faults, f)
 	}
-	if f != nil || err != nil || j.rig.finished() {
+	if f != nil || err != nil || j.harness.finished() {
 		return nil, err
 	}
 	return t, nil
@@ -101,7 +101,7 @@ func (j *job) random() *rand.Rand {
 // differsByBreak reports whether a difference between MS-DOS and DOSBox comes of
 // Ctrl+C or Ctrl+Break. MS-DOS ends nearly every program on them, so that is
 // reported only if there is nothing else.
-func (s *searcher) differsByBreak(t *trail) bool {
+func (s *searcher) differsByBreak(t *path) bool {
 	if s.subjects[0].Setup.IBM == s.subjects[1].Setup.IBM {
 		return false
 	}

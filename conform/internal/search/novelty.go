@@ -60,7 +60,7 @@ func (known features) add(f feature) int {
 
 // features visits the registers, and the first bytes of the programs' memory
 // that differ from an earlier state.
-func (r *rig) features(since *saved, visit func(feature)) {
+func (r *harness) features(since *saved, visit func(feature)) {
 	const mostBytes = 512
 	for i, s := range r.sides {
 		registers := registersOf(s.machine)

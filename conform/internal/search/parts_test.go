@@ -38,10 +38,10 @@ func TestNumbersAreReadHoweverTheTextIsCut(t *testing.T) {
 
 func TestTheCacheDropsItsOldestState(t *testing.T) {
 	var c cache
-	root := &trail{}
+	root := &path{}
 	first := root.then(stepOf(scenario.Wait(1)))
 	second := first.then(stepOf(scenario.Wait(2)))
-	for _, each := range []*trail{root, first, second} {
+	for _, each := range []*path{root, first, second} {
 		c.add(each, &saved{bytes: cacheBytes / 2})
 	}
 	assert.Nil(t, root.saved)

@@ -1,7 +1,7 @@
 // Package search looks for an input on which a program fails, or on which two
 // programs differ. It needs no model: it works out the inputs for itself.
 //
-// A [rig] holds the one or two machines, and judges each step. Without a
+// A [harness] holds the one or two machines, and judges each step. Without a
 // template the search goes breadth first while it can hope to close (breadth.go),
 // and then on at random, guided by what is new (guided.go). With one it fills in
 // the holes (typed.go). All three hand out jobs in batches (batch.go), which is
@@ -82,15 +82,15 @@ func (o *Options) template() (*template.Template, error) {
 // searcher is the state of a search. Workers only read it; it changes between batches.
 type searcher struct {
 	Options
-	subjects []run.Spec         // one program, or an old one and a new one
-	Template *template.Template // nil without an Input
-	ctx      context.Context
-	alphabet alphabet
-	tools    tools
-	rigs     []*rig // one for each worker
-	bench    *rig   // for replays, whose coverage does not count
-	root     *trail
-	cache    cache
+	subjects  []run.Spec         // one program, or an old one and a new one
+	Template  *template.Template // nil without an Input
+	ctx       context.Context
+	alphabet  alphabet
+	config    config
+	harnesses []*harness // one for each worker
+	replayer  *harness   // for replays, whose coverage does not count
+	root      *path
+	cache     cache
 
 	spent, allowed work
 	jobs           int // how many have been handed out
@@ -99,13 +99,13 @@ type searcher struct {
 	ended          bool // some run has
 	asked          asked
 	hits           [][]emu.Hit
-	tour           []*trail // those that were first to reach some code
-	deepest        *trail   // where the breadth-first search gave up
+	tour           []*path // those that were first to reach some code
+	deepest        *path   // where the breadth-first search gave up
 
-	faults   []*fault
-	echoes   []*fault // of known ones
-	gaps     []*fault // where the search could not go on
-	unclosed string
+	faults     []*fault
+	duplicates []*fault // of known ones
+	gaps       []*fault // where the search could not go on
+	unclosed   string
 }
 
 // Run searches one program, or compares an old one with a new one. The error is for bad
@@ -117,7 +117,7 @@ func Run(ctx context.Context, options Options, subjects ...run.Spec) (*result.Se
 	}
 	s := &searcher{
 		Options: options, subjects: subjects, Template: typed, ctx: ctx, alphabet: newAlphabet(options.Keys, options.NoClicks),
-		allowed: allowance(cmp.Or(options.MaxInputs, DefaultMaxInputs)), root: &trail{}, hits: make([][]emu.Hit, len(subjects)),
+		allowed: allowance(cmp.Or(options.MaxInputs, DefaultMaxInputs)), root: &path{}, hits: make([][]emu.Hit, len(subjects)),
 	}
 	s.Judge = cmp.Or(s.Judge, JudgeAll)
 	s.Workers = min(cmp.Or(max(s.Workers, 0), runtime.GOMAXPROCS(0)), mostJobs)
@@ -129,7 +129,7 @@ func Run(ctx context.Context, options Options, subjects ...run.Spec) (*result.Se
 	defer s.recycle()
 	// Two programs run under the sanitizer only so that popped stack, which it
 	// erases, does not keep their states apart.
-	if err := s.retool(tools{sanitize: !s.comparing() || s.Template == nil, patience: firstPatience}); err != nil {
+	if err := s.reconfigure(config{sanitize: !s.comparing() || s.Template == nil, stepLimit: firstStepLimit}); err != nil {
 		return nil, err
 	}
 	if err := s.pass(); err != nil {
@@ -145,7 +145,7 @@ func Run(ctx context.Context, options Options, subjects ...run.Spec) (*result.Se
 
 // lookBehindSanitizer is a second pass, without it. If the first pass was incomplete, its count of states and its reason are reported.
 func (s *searcher) lookBehindSanitizer() error {
-	if err := s.retool(tools{patience: s.tools.patience}); err != nil {
+	if err := s.reconfigure(config{stepLimit: s.config.stepLimit}); err != nil {
 		return err
 	}
 	states, unclosed := s.states, s.unclosed
@@ -180,33 +180,33 @@ func (s *searcher) settled() bool {
 // gone on in good order, and then to a crash.
 func (s *searcher) heldBySanitizer() bool {
 	held := slices.ContainsFunc(s.faults, func(f *fault) bool { return f.kind == result.Sanitizer })
-	return s.tools.sanitize && held && !slices.ContainsFunc(s.faults, (*fault).derails)
+	return s.config.sanitize && held && !slices.ContainsFunc(s.faults, (*fault).isFatal)
 }
 
-// retool builds the machines anew. What the old ones have saved is of no use to them.
-func (s *searcher) retool(t tools) error {
-	s.tools = t
+// reconfigure builds the machines anew. What the old ones have saved is of no use to them.
+func (s *searcher) reconfigure(t config) error {
+	s.config = t
 	s.cache.clear()
 	s.recycle()
-	s.rigs = make([]*rig, s.Workers+1)
-	for i := range s.rigs {
+	s.harnesses = make([]*harness, s.Workers+1)
+	for i := range s.harnesses {
 		var err error
-		s.rigs[i], err = s.newRig(t)
+		s.harnesses[i], err = s.newHarness(t)
 		if err != nil {
 			return err
 		}
 	}
-	s.bench, s.rigs = s.rigs[0], s.rigs[1:]
+	s.replayer, s.harnesses = s.harnesses[0], s.harnesses[1:]
 	return nil
 }
 
 func (s *searcher) recycle() {
-	for _, r := range append(s.rigs, s.bench) {
+	for _, r := range append(s.harnesses, s.replayer) {
 		if r != nil {
 			r.recycle()
 		}
 	}
-	s.rigs, s.bench = nil, nil
+	s.harnesses, s.replayer = nil, nil
 }
 
 func (s *searcher) result() (*result.Search, error) {

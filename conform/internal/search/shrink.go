@@ -10,29 +10,29 @@ import (
 // shrinker makes the input of a fault as short and as simple as it can.
 type shrinker struct {
 	*searcher
-	rig    *rig
-	target *fault
-	steps  []step
-	end    work // the rig's, at which it gives up
-	err    error
+	harness *harness
+	target  *fault
+	steps   []step
+	end     work // the harness's, at which it gives up
+	err     error
 }
 
 // shrink returns steps that lead to a fault.
-func (s *searcher) shrink(r *rig, target *fault) ([]step, error) {
-	k := &shrinker{searcher: s, rig: r, target: target, steps: target.trail.since(s.root)}
+func (s *searcher) shrink(r *harness, target *fault) ([]step, error) {
+	k := &shrinker{searcher: s, harness: r, target: target, steps: target.path.since(s.root)}
 	k.end = r.work().plus(work{inputs: 2_000_000, steps: 400_000_000}.over(len(s.faults) + 1))
 	if s.Template != nil {
 		k.shrinkFilling()
 		return k.steps, k.err
 	}
-	k.loosen()
+	k.dropResets()
 	for k.cut() || k.simplify() {
 	}
-	k.loosen()
+	k.dropResets()
 	return k.steps, k.err
 }
 
-func (k *shrinker) exhausted() bool { return k.err != nil || k.rig.work().exceeds(k.end) }
+func (k *shrinker) exhausted() bool { return k.err != nil || k.harness.work().exceeds(k.end) }
 
 // adopt takes other steps if they lead to the same fault.
 func (k *shrinker) adopt(steps []step) bool {
@@ -41,7 +41,7 @@ func (k *shrinker) adopt(steps []step) bool {
 	}
 	var taken int
 	var f *fault
-	taken, f, k.err = k.rig.play(k.rig.loaded, steps)
+	taken, f, k.err = k.harness.play(k.harness.loaded, steps)
 	if f == nil || !k.isTarget(f) {
 		return false
 	}
@@ -57,11 +57,11 @@ func (k *shrinker) isTarget(f *fault) bool {
 	return f.repeats(k.target)
 }
 
-// loosen leaves out the tidying, unless the fault depends on it.
-func (k *shrinker) loosen() {
+// dropResets leaves out the resets, unless the fault depends on it.
+func (k *shrinker) dropResets() {
 	steps := slices.Clone(k.steps)
 	for i := range steps {
-		steps[i].loose = true
+		steps[i].noReset = true
 	}
 	k.adopt(steps)
 }

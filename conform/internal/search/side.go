@@ -62,11 +62,11 @@ func (s *side) inFile(segment, offset uint16) bool {
 }
 
 // send delivers an event. The error is only for what is not the program's fault.
-func (s *side) send(event scenario.Event, patience uint64) error {
+func (s *side) send(event scenario.Event, stepLimit uint64) error {
 	if s.exited() {
 		return nil
 	}
-	s.machine.SetBudget(patience)
+	s.machine.SetBudget(stepLimit)
 	ticks, steps := s.machine.Ticks(), s.machine.Steps()
 	err := s.machine.Send(event)
 	ticks, steps = s.machine.Ticks()-ticks, s.machine.Steps()-steps

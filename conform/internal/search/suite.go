@@ -46,13 +46,13 @@ func without(routes []route, covered []int) []route {
 	return slices.DeleteFunc(routes, func(r route) bool { return len(r.covers) == 0 })
 }
 
-// routes plays the tour. A trail that ends in a fault may have been first to
+// routes plays the tour. A path that ends in a fault may have been first to
 // reach sound code too, so others that part from it at its last step stand in.
 func (s *searcher) routes() ([]route, error) {
 	var routes []route
-	replaced := map[*trail]bool{}
+	replaced := map[*path]bool{}
 	for tour := slices.Clone(s.tour); len(tour) > 0; tour = tour[1:] {
-		r, err := s.newPlainRig() // for its empty coverage
+		r, err := s.newPlainHarness() // for its empty coverage
 		if err != nil {
 			return nil, err
 		}
@@ -77,15 +77,17 @@ func (s *searcher) routes() ([]route, error) {
 	return routes, nil
 }
 
-func (s *searcher) newPlainRig() (*rig, error) { return s.newRig(tools{patience: s.tools.patience}) }
+func (s *searcher) newPlainHarness() (*harness, error) {
+	return s.newHarness(config{stepLimit: s.config.stepLimit})
+}
 
-// passingFrom lists ways to go on from a trail that pass, each of which covers something more.
-func (s *searcher) passingFrom(from *trail) ([]*trail, error) {
-	scout, err := s.newPlainRig()
+// passingFrom lists ways to go on from a path that pass, each of which covers something more.
+func (s *searcher) passingFrom(from *path) ([]*path, error) {
+	scout, err := s.newPlainHarness()
 	if err != nil {
 		return nil, err
 	}
-	follower, err := s.newPlainRig() // which never meets a fault
+	follower, err := s.newPlainHarness() // which never meets a fault
 	if err != nil {
 		return nil, err
 	}
@@ -95,22 +97,22 @@ func (s *searcher) passingFrom(from *trail) ([]*trail, error) {
 		return nil, err
 	}
 	start := scout.save()
-	var trails []*trail
+	var paths []*path
 	covered := 0
 	for _, next := range s.nextSteps() {
 		_, f, err := scout.play(start, []step{next})
 		if f == nil && err == nil {
 			_, _, err = follower.play(start, []step{next})
 		}
-		if err != nil || scout.work().steps > longestPatience {
-			return trails, err
+		if err != nil || scout.work().steps > lastStepLimit {
+			return paths, err
 		}
 		if now := len(follower.sides[0].covered()); now > covered {
 			covered = now
-			trails = append(trails, from.then(next))
+			paths = append(paths, from.then(next))
 		}
 	}
-	return trails, nil
+	return paths, nil
 }
 
 func (s *searcher) nextSteps() (steps []step) {
@@ -136,7 +138,7 @@ func (s *side) covered() (items []int) {
 
 // passingScript checks, after each step, what has changed on the screen. The last screen is checked whole.
 func (s *searcher) passingScript(name string, steps []step) (result.Script, error) {
-	r, err := s.newPlainRig()
+	r, err := s.newPlainHarness()
 	if err != nil {
 		return result.Script{}, err
 	}

@@ -13,8 +13,8 @@ type sweep struct {
 	here key
 	// clicks are those to try if the programs listen to the mouse.
 	clicks []step
-	// reached is called for each step to another state, with the rig in that state.
-	reached func(t *trail, k key)
+	// reached is called for each step to another state, with the harness in that state.
+	reached func(t *path, k key)
 	// telling are single inputs with different effects.
 	telling []step
 	err     error
@@ -30,12 +30,12 @@ type effect struct {
 func (w *sweep) run() error {
 	if w.from.depth == 0 {
 		start := stepOf(scenario.Resume())
-		if w.tryAtAllTimes(start).asked.clock > 0 {
+		if w.tryAtAllTimes(start).asked.Clock > 0 {
 			w.tryAtEveryHour(start)
 		}
 		return w.err
 	}
-	w.here = w.rig.key(w.searcher.asked)
+	w.here = w.harness.key(w.searcher.asked)
 	w.tryKeys()
 	w.tryWaits()
 	w.tryClicks()
@@ -46,15 +46,15 @@ func (w *sweep) tryOne(s step) effect {
 	if w.err != nil || w.stopping() {
 		return effect{}
 	}
-	w.rig.restore(w.origin)
-	steps, asked := w.rig.work().steps, w.rig.asked()
-	var t *trail
+	w.harness.restore(w.origin)
+	steps, asked := w.harness.work().steps, w.harness.asked()
+	var t *path
 	t, w.err = w.try(w.from, s)
-	e := effect{steps: w.rig.work().steps - steps, asked: w.rig.asked().minus(asked)}
+	e := effect{steps: w.harness.work().steps - steps, asked: w.harness.asked().minus(asked)}
 	if t == nil {
 		return e
 	}
-	e.key = w.rig.key(w.searcher.asked)
+	e.key = w.harness.key(w.searcher.asked)
 	if e.key != w.here {
 		w.reached(t, e.key)
 	}
@@ -65,7 +65,7 @@ func (w *sweep) tryOne(s step) effect {
 // at the clock. If not, the time can make no difference.
 func (w *sweep) tryAtAllTimes(s step) effect {
 	e := w.tryOne(s)
-	if e.asked.clock > 0 {
+	if e.asked.Clock > 0 {
 		w.tryAtOtherTimes(s)
 	}
 	return e
@@ -97,10 +97,10 @@ func (w *sweep) tryKeys() {
 	var kinds sample
 	for _, key := range w.alphabet.keys {
 		e := w.tryAtAllTimes(key)
-		if kinds.consider(key, e) && e.asked.clock > 0 {
+		if kinds.consider(key, e) && e.asked.Clock > 0 {
 			w.tryAtEveryHour(key)
 		}
-		if e.asked.keyFlags > 0 && w.alphabet.everyKey {
+		if e.asked.KeyFlags > 0 && w.alphabet.everyKey {
 			w.tryLocked(key)
 		}
 	}
@@ -109,7 +109,7 @@ func (w *sweep) tryKeys() {
 
 func (w *sweep) tryWaits() {
 	e := w.tryAtAllTimes(secondWait)
-	if e.key == w.here && e.asked.clock == 0 && w.searcher.asked.clock == 0 {
+	if e.key == w.here && e.asked.Clock == 0 && w.searcher.asked.Clock == 0 {
 		return
 	}
 	for _, wait := range otherWaits {
@@ -123,17 +123,17 @@ func (w *sweep) tryClicks() {
 	var kinds sample
 	for i, click := range w.clicks {
 		e := w.tryOne(click)
-		if i == 0 && e.asked.mouse == 0 {
+		if i == 0 && e.asked.Mouse == 0 {
 			return
 		}
 		if !kinds.consider(click, e) {
 			continue
 		}
-		if e.asked.clock > 0 {
+		if e.asked.Clock > 0 {
 			w.tryAtOtherTimes(click)
 			w.tryAtEveryHour(click)
 		}
-		if e.asked.keyFlags > 0 && w.alphabet.everyKey {
+		if e.asked.KeyFlags > 0 && w.alphabet.everyKey {
 			w.tryLocked(click)
 		}
 	}

@@ -13,11 +13,11 @@ import (
 // fillingsInJob is enough that a job costs much more than handing it out.
 const fillingsInJob = 16
 
-// typist tries a template: its boundary values, and then all fillings if the
+// templateSearch tries a template: its boundary values, and then all fillings if the
 // budget may allow it, or else random ones.
-type typist struct {
+type templateSearch struct {
 	*searcher
-	started    *trail
+	started    *path
 	boundaries []template.Filling
 	exhaustive bool
 	covering   []template.Filling // those that have reached new code
@@ -25,25 +25,25 @@ type typist struct {
 
 func (s *searcher) typeFillings() error {
 	for {
-		t := &typist{searcher: s, started: s.root.then(step{events: []scenario.Event{scenario.Resume()}, loose: true})}
-		retooled, err := t.run()
-		if !retooled || err != nil {
+		t := &templateSearch{searcher: s, started: s.root.then(step{events: []scenario.Event{scenario.Resume()}, noReset: true})}
+		restart, err := t.run()
+		if !restart || err != nil {
 			return err
 		}
 	}
 }
 
-func (t *typist) run() (retooled bool, err error) {
+func (t *templateSearch) run() (restart bool, err error) {
 	t.fillings = 0
 	t.unclosed = ""
 	var takesInput bool
 	opening, err := t.runBatch(1, func(j *job, _ int) error {
-		j.rig.restore(j.rig.loaded)
+		j.harness.restore(j.harness.loaded)
 		started, err := j.try(t.root, t.started.step)
 		takesInput = started != nil
 		return err
 	})
-	if err != nil || opening.retooled {
+	if err != nil || opening.restart {
 		return err == nil, err
 	}
 	if opening.cut {
@@ -65,12 +65,12 @@ func (t *typist) run() (retooled bool, err error) {
 			first := next + int64(index)*fillingsInJob
 			return t.typeSome(j, first, first+fillingsInJob)
 		})
-		if err != nil || b.retooled {
+		if err != nil || b.restart {
 			return err == nil, err
 		}
 		t.learn(b)
 		if b.cut {
-			t.unclosed = "the template has more values than fit in " + t.shortage(b.dearest)
+			t.unclosed = "the template has more values than fit in " + t.shortage(b.costliest)
 			t.exhaustive = false
 		}
 		if b.cut && count == 1 {
@@ -82,7 +82,7 @@ func (t *typist) run() (retooled bool, err error) {
 	return false, nil
 }
 
-func (t *typist) learn(b *batch) {
+func (t *templateSearch) learn(b *batch) {
 	for i := range b.jobs {
 		t.fillings += max(len(b.jobs[i].trials)-1, 0) // the first is the way to the start
 	}
@@ -93,7 +93,7 @@ func (t *typist) learn(b *batch) {
 	}
 }
 
-func (t *typist) typeSome(j *job, first, end int64) error {
+func (t *templateSearch) typeSome(j *job, first, end int64) error {
 	if begun, err := j.begin(t.started); !begun {
 		return err
 	}
@@ -103,7 +103,7 @@ func (t *typist) typeSome(j *job, first, end int64) error {
 		if filling == nil {
 			break
 		}
-		j.rig.restore(j.origin)
+		j.harness.restore(j.origin)
 		if _, err := j.try(t.started, t.typing(filling)); err != nil {
 			return err
 		}
@@ -112,7 +112,7 @@ func (t *typist) typeSome(j *job, first, end int64) error {
 }
 
 // choose returns the nth filling to try, or nil if there are no more.
-func (t *typist) choose(n int64, random *rand.Rand) template.Filling {
+func (t *templateSearch) choose(n int64, random *rand.Rand) template.Filling {
 	beyond := n - int64(len(t.boundaries))
 	switch {
 	case beyond < 0:
@@ -130,7 +130,7 @@ func (t *typist) choose(n int64, random *rand.Rand) template.Filling {
 }
 
 // hint is a word of a program's file, which may be a number that it compares with.
-func (t *typist) hint(random *rand.Rand) int64 {
+func (t *templateSearch) hint(random *rand.Rand) int64 {
 	image := t.subjects[random.IntN(len(t.subjects))].Program.Image
 	if len(image) < 2 {
 		return 0
@@ -140,7 +140,7 @@ func (t *typist) hint(random *rand.Rand) int64 {
 
 // typing is the step that types a filling.
 func (s *searcher) typing(filling template.Filling) step {
-	typed := step{loose: true, filling: filling}
+	typed := step{noReset: true, filling: filling}
 	for _, char := range []byte(s.Template.Text(filling)) {
 		typed.events = append(typed.events, scenario.Press(scenario.KeyFor(char)))
 	}

@@ -10,7 +10,7 @@ import (
 
 // hole is a set of values, each as it is typed.
 type hole interface {
-	// size counts the values, up to Countless.
+	// size counts the values, up to MaxSize.
 	size() int64
 	nth(n int64) string
 	// boundaries are the values at which programs tend to break, simplest first.
@@ -104,7 +104,7 @@ const printable = '~' - ' ' + 1
 func (h text) size() int64 {
 	size := int64(1)
 	for range h {
-		size = min(size*printable+1, Countless)
+		size = min(size*printable+1, MaxSize)
 	}
 	return size
 }

@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// Countless is the size of a template that has too many fillings to count.
-const Countless = 1 << 40
+// MaxSize is the size of a template that has too many fillings to count.
+const MaxSize = 1 << 40
 
 // Template is a parsed template.
 type Template struct {
@@ -34,12 +34,12 @@ func (t *Template) Text(filling Filling) string {
 	return typed.String()
 }
 
-// Size counts the fillings, up to [Countless].
+// Size counts the fillings, up to [MaxSize].
 func (t *Template) Size() int64 {
 	size := int64(1)
 	for _, h := range t.holes {
-		if h.size() > Countless/size {
-			return Countless
+		if h.size() > MaxSize/size {
+			return MaxSize
 		}
 		size *= h.size()
 	}

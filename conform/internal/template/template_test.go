@@ -35,7 +35,7 @@ func TestEveryFillingComesOnce(t *testing.T) {
 	texts := everyText(parse(t, "{text 2}"))
 	slices.Sort(texts)
 	assert.Len(t, slices.Compact(texts), 1+95+95*95)
-	assert.EqualValues(t, int64(template.Countless), parse(t, "{text 1000}{0..999999999999}").Size())
+	assert.EqualValues(t, int64(template.MaxSize), parse(t, "{text 1000}{0..999999999999}").Size())
 }
 
 func TestBoundaries(t *testing.T) {

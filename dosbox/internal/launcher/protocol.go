@@ -15,7 +15,7 @@ type Op byte
 // The ops, with the meaning of their commands' fields.
 const (
 	Restart    Op = iota // load the program afresh
-	Resume               // Low: the patience, in ticks
+	Resume               // Low: the longest delay to sit out, in ticks
 	Wait                 // High, Low: ticks
 	SetClock             // High, Low: ticks
 	Park                 //

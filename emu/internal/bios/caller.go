@@ -68,15 +68,14 @@ type Caller struct {
 // What an interrupt leaves on the stack, as offsets from SP.
 const (
 	savedIP    = 0
-	savedCS    = 2
 	savedFlags = 4
-	// FrameSize is all three.
+	// FrameSize is IP, CS and the flags.
 	FrameSize = 6
 )
 
 // Pointer is the address in two registers.
 func (c *Caller) Pointer(segment, offset cpu.Reg16) cpu.Address {
-	return cpu.Address{Segment: c.CPU.Reg(segment), Offset: c.CPU.Reg(offset)}
+	return c.CPU.Pointer(segment, offset)
 }
 
 // ReturnPointer puts an address in two registers.
@@ -88,9 +87,7 @@ func (c *Caller) ReturnPointer(segment, offset cpu.Reg16, at cpu.Address) {
 func (c *Caller) frame(offset int) cpu.Address { return c.Pointer(cpu.SS, cpu.SP).Plus(offset) }
 
 // ReturnAddress is where the service's IRET will go.
-func (c *Caller) ReturnAddress() cpu.Address {
-	return cpu.Address{Segment: c.CPU.PeekWord(c.frame(savedCS)), Offset: c.CPU.PeekWord(c.frame(savedIP))}
-}
+func (c *Caller) ReturnAddress() cpu.Address { return c.CPU.PeekPointer(c.frame(savedIP)) }
 
 // ReturnFlags are those that the service's IRET will restore.
 func (c *Caller) ReturnFlags() uint16 { return c.CPU.PeekWord(c.frame(savedFlags)) }

@@ -50,9 +50,9 @@ func (b *BIOS) Now() time.Time {
 	return midnight.Add(time.Duration(hundredths) * 10 * time.Millisecond)
 }
 
-// ClaimMidnight clears the midnight flag, as MS-DOS does when it reads the clock.
+// ClearMidnight clears the midnight flag, as MS-DOS does when it reads the clock.
 // Only the flag's first reader learns of the new day.
-func (b *BIOS) ClaimMidnight() {
+func (b *BIOS) ClearMidnight() {
 	if b.config.IBM && b.data(dataMidnight) != 0 {
 		b.setData(dataMidnight, 0)
 	}
@@ -84,7 +84,7 @@ func (b *BIOS) timerRoutine() []byte {
 // timerInterrupt counts a tick at the routine's first HLT, and sets the carry if
 // INT 1Ch is hooked. The interrupt ends when any hook has returned.
 func (b *BIOS) timerInterrupt() error {
-	atFirstHalt := cpu.Address{Segment: b.CPU.Reg(cpu.CS), Offset: b.CPU.IP - 1}.Linear() == timerRoutineAt.Linear()
+	atFirstHalt := b.CPU.Here().Plus(-1).Linear() == timerRoutineAt.Linear()
 	if atFirstHalt {
 		b.countTick()
 	}

@@ -69,8 +69,8 @@ func (b *BIOS) ForgetKeyFlags() {
 	}
 }
 
-// TellsShiftState reports whether a call, which is about to be served, asks for the shift state.
-func (b *BIOS) TellsShiftState(vector byte) bool {
+// GetsShiftState reports whether a call, which is about to be served, asks for the shift state.
+func (b *BIOS) GetsShiftState(vector byte) bool {
 	function := b.CPU.Reg8(cpu.AH)
 	return vector == vectorKeyboard && (function == 0x02 || function == 0x12)
 }

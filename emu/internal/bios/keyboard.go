@@ -26,15 +26,20 @@ func (b *BIOS) ClearKeys() {
 	b.setDataWord(dataKeyTail, b.dataWord(dataKeysBounds))
 }
 
+// RingTail is the slot for the next key, and says whether the ring has no room for one.
+func (b *BIOS) RingTail() (tail uint16, full bool) {
+	tail = b.dataWord(dataKeyTail)
+	return tail, b.nextSlot(tail) == b.dataWord(dataKeyHead)
+}
+
 // PushKey adds a key to the ring.
 func (b *BIOS) PushKey(key Key) (fits bool) {
-	tail := b.dataWord(dataKeyTail)
-	if b.nextSlot(tail) == b.dataWord(dataKeyHead) {
-		return false
+	tail, full := b.RingTail()
+	if !full {
+		b.setDataWord(tail, uint16(key))
+		b.setDataWord(dataKeyTail, b.nextSlot(tail))
 	}
-	b.setDataWord(tail, uint16(key))
-	b.setDataWord(dataKeyTail, b.nextSlot(tail))
-	return true
+	return !full
 }
 
 // PeekKey gives the oldest key, and leaves it in the ring.

@@ -54,7 +54,7 @@ func (b *BIOS) mouseInterrupt() error {
 
 func (b *BIOS) setMouseHandler() error {
 	b.Mouse.wanted = b.CPU.Reg(cpu.CX)
-	b.setPointer(handlerPointer, b.Pointer(cpu.ES, cpu.DX))
+	b.CPU.PokePointer(handlerPointer, b.Pointer(cpu.ES, cpu.DX))
 	if b.Mouse.HasHandler() {
 		b.chips.Interrupts.Unmask(chip.MouseLine)
 	}
@@ -62,7 +62,7 @@ func (b *BIOS) setMouseHandler() error {
 }
 
 func (b *BIOS) swapMouseHandler() error {
-	wanted, handler := b.Mouse.wanted, b.pointerAt(handlerPointer)
+	wanted, handler := b.Mouse.wanted, b.CPU.PeekPointer(handlerPointer)
 	err := b.setMouseHandler()
 	b.CPU.SetReg(cpu.CX, wanted)
 	b.ReturnPointer(cpu.ES, cpu.DX, handler)

@@ -125,19 +125,10 @@ func (b *BIOS) Hooked(vector byte) bool { return b.Vector(vector) != b.bootVecto
 
 // Vector is the handler of an interrupt.
 func (b *BIOS) Vector(vector byte) cpu.Address {
-	return b.pointerAt(cpu.Address{Offset: 4 * uint16(vector)})
-}
-
-func (b *BIOS) pointerAt(entry cpu.Address) cpu.Address {
-	return cpu.Address{Segment: b.CPU.PeekWord(entry.Plus(2)), Offset: b.CPU.PeekWord(entry)}
+	return b.CPU.PeekPointer(cpu.Address{Offset: 4 * uint16(vector)})
 }
 
 // SetVector changes the handler of an interrupt.
 func (b *BIOS) SetVector(vector byte, handler cpu.Address) {
-	b.setPointer(cpu.Address{Offset: 4 * uint16(vector)}, handler)
-}
-
-func (b *BIOS) setPointer(entry, handler cpu.Address) {
-	b.CPU.PokeWord(entry, handler.Offset)
-	b.CPU.PokeWord(entry.Plus(2), handler.Segment)
+	b.CPU.PokePointer(cpu.Address{Offset: 4 * uint16(vector)}, handler)
 }

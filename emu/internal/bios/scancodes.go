@@ -76,9 +76,9 @@ func (b *BIOS) isBreak(code byte) bool {
 	return code == scanScrollLock && b.data(dataShiftKeys)&ctrlDown != 0
 }
 
-// TakesCodesAlone reports whether no code of the program's would run in INT 9,
+// RunsNoHook reports whether no code of the program's would run in INT 9,
 // so that [BIOS.TakeCode] does all that the interrupt would.
-func (b *BIOS) TakesCodesAlone(codes []byte) bool {
+func (b *BIOS) RunsNoHook(codes []byte) bool {
 	for _, code := range codes {
 		if code == scanScrollLock && b.Hooked(vectorBreak) {
 			return false

@@ -39,8 +39,8 @@ func (k *Keyboard) OfferNext() {
 	k.unread = true
 }
 
-// Leave puts a code on port 60h as one that has been read already.
-func (k *Keyboard) Leave(code byte) { k.data = code }
+// SetData puts a code on port 60h as one that has been read already.
+func (k *Keyboard) SetData(code byte) { k.data = code }
 
 // Read is IN from port 60h, which repeats a code until there is another.
 func (k *Keyboard) Read() byte {

@@ -41,7 +41,7 @@ func TimeOf(stamp drive.Stamp) time.Time {
 func (d *DOS) stampNow() drive.Stamp { return StampOf(d.shifted(d.bios.Now())) }
 
 func (d *DOS) getDate() error {
-	d.bios.ClaimMidnight()
+	d.bios.ClearMidnight()
 	today := d.shifted(d.bios.Today())
 	d.CPU.SetReg(cpu.CX, uint16(today.Year()))
 	d.CPU.SetReg(cpu.DX, uint16(today.Month())<<8|uint16(today.Day()))
@@ -53,7 +53,7 @@ func (d *DOS) getTime() error {
 	if err := d.PollClock(); err != nil {
 		return err
 	}
-	d.bios.ClaimMidnight()
+	d.bios.ClearMidnight()
 	now := d.bios.Now()
 	d.CPU.SetReg(cpu.CX, uint16(now.Hour()<<8|now.Minute()))
 	d.CPU.SetReg(cpu.DX, uint16(now.Second()<<8|now.Nanosecond()/1e7))

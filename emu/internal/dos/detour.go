@@ -40,11 +40,9 @@ func (d *DOS) installDetours() {
 	d.CPU.Write(d.stub.Plus(stubBreak).Linear(), []byte{opcodeINT, vectorBreak, opcodeHLT, opcodeINT, vectorVideo, opcodeHLT})
 }
 
-func (d *DOS) here() cpu.Address { return cpu.Address{Segment: d.CPU.Reg(cpu.CS), Offset: d.CPU.IP} }
-
 // enter is any HLT in the stub of INT 21h.
 func (d *DOS) enter() error {
-	switch d.here().Plus(-1).Linear() - d.stub.Linear() {
+	switch d.CPU.Here().Plus(-1).Linear() - d.stub.Linear() {
 	case stubAfterBreak:
 		return d.afterBreak()
 	case stubAfterVideo:
@@ -69,7 +67,7 @@ func (d *DOS) takeDetours(result error) error {
 	}
 	text := string(d.forVideoHook)
 	d.forVideoHook = d.forVideoHook[:0]
-	back := d.here()
+	back := d.CPU.Here()
 	if errors.Is(result, bios.ErrNoInput) {
 		back = back.Plus(-1) // repeat the call, which will again wait for input
 	} else if result != nil {

@@ -86,9 +86,9 @@ func (d *DOS) loadChild(x *executable, file place, parameters cpu.Address) (chil
 		return child, stack, err
 	}
 	d.bios.SetVector(vectorTerminated, d.ReturnAddress())
-	d.pokePointer(inPSP(child.PSP, pspVectors), d.ReturnAddress())
+	d.CPU.PokePointer(inPSP(child.PSP, pspVectors), d.ReturnAddress())
 	tail := d.loadPointer(parameters.Plus(execTail))
-	d.copyArguments(child.PSP, tail, d.peekPointer(parameters.Plus(execFirstFCB)), d.peekPointer(parameters.Plus(execSecondFCB)))
+	d.copyArguments(child.PSP, tail, d.CPU.PeekPointer(parameters.Plus(execFirstFCB)), d.CPU.PeekPointer(parameters.Plus(execSecondFCB)))
 	d.inheritHandles(child.PSP)
 	d.suspend()
 	return child, stack, nil
@@ -123,12 +123,12 @@ func (d *DOS) suspend() {
 	for i, r := range keptRegisters {
 		d.CPU.PokeWord(kept.Plus(2*i), d.CPU.Reg(r))
 	}
-	d.pokePointer(inPSP(d.psp, pspStack), kept)
+	d.CPU.PokePointer(inPSP(d.psp, pspStack), kept)
 }
 
 // resume goes on with a parent, as if its call of DOS had returned to an address.
 func (d *DOS) resume(parent uint16, at cpu.Address) {
-	kept := d.peekPointer(inPSP(parent, pspStack))
+	kept := d.CPU.PeekPointer(inPSP(parent, pspStack))
 	for i, r := range keptRegisters {
 		d.CPU.SetReg(r, d.CPU.PeekWord(kept.Plus(2*i)))
 	}

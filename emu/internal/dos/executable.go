@@ -1,19 +1,18 @@
 package dos
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 
 	"com86/emu/cpu"
+	"com86/internal/exe"
 )
 
 // MaxCOMSize is the size limit of a .COM file, in bytes.
 const MaxCOMSize = 0x10000 - pspSize
 
 const (
-	pageSize       = 512
 	allMemory      = 0xFFFF // paragraphs
 	fullSegment    = 0x1000 // likewise
 	smallestStack  = 0x100  // bytes that a .COM must have besides itself
@@ -33,16 +32,6 @@ type executable struct {
 	entry, stack cpu.Address
 }
 
-// exeHeader is the start of an MZ file.
-type exeHeader struct {
-	Signature                        [2]byte
-	LastPageBytes, Pages             uint16
-	Relocations, HeaderParagraphs    uint16
-	MinExtra, MaxExtra               uint16
-	SS, SP, Checksum, IP, CS         uint16
-	RelocationsOffset, OverlayNumber uint16
-}
-
 // Check reports why a file cannot be loaded as a program, or returns nil.
 func Check(image []byte) error {
 	_, err := parseExecutable(image)
@@ -53,7 +42,7 @@ func parseExecutable(image []byte) (*executable, error) {
 	switch {
 	case len(image) == 0:
 		return nil, errors.New("the file is empty; a program has at least 1 byte")
-	case bytes.HasPrefix(image, []byte("MZ")) || bytes.HasPrefix(image, []byte("ZM")):
+	case exe.HasSignature(image):
 		return parseEXE(image)
 	case len(image) > MaxCOMSize:
 		return nil, fmt.Errorf("the file is %d bytes; the limit for a .COM is %d", len(image), MaxCOMSize)
@@ -62,21 +51,16 @@ func parseExecutable(image []byte) (*executable, error) {
 	return &executable{module: image, needs: needs, wants: allMemory}, nil
 }
 
-// parseEXE counts in whole pages, as DOS does: early linkers wrote nonsense for
-// the length of the last one, and the file may end anywhere in it.
+// parseEXE counts in whole pages, as DOS does, so the file may end anywhere in the last one.
 func parseEXE(image []byte) (*executable, error) {
-	var h exeHeader
-	if _, err := binary.Decode(image, binary.LittleEndian, &h); err != nil {
+	h, whole := exe.Read(image)
+	if !whole {
 		return nil, fmt.Errorf("truncated .EXE: the file is %d bytes, and its header alone takes %d", len(image), binary.Size(h))
 	}
-	start, pagesEnd := int(h.HeaderParagraphs)*paragraph, int(h.Pages)*pageSize
-	promised := pagesEnd
-	if h.LastPageBytes != 0 && h.LastPageBytes < pageSize {
-		promised += int(h.LastPageBytes) - pageSize
-	}
+	start, pagesEnd, promised := h.ModuleStart(), int(h.Pages)*exe.PageSize, h.ModuleEnd()
 	end := min(pagesEnd, len(image))
 	switch {
-	case promised-len(image) >= pageSize:
+	case promised-len(image) >= exe.PageSize:
 		return nil, fmt.Errorf("truncated .EXE: its header promises %d bytes, and the file has %d", promised, len(image))
 	case start >= end:
 		return nil, fmt.Errorf("inconsistent .EXE: a header of %d bytes leaves no code in %d", start, end)
@@ -94,9 +78,7 @@ func parseEXE(image []byte) (*executable, error) {
 	if free := memoryTop - usualPSP; x.needs > free {
 		return nil, x.tooBig(free)
 	}
-	// A CS below the module is how a converted .COM starts at offset 100h.
-	entry := int(int16(h.CS))*paragraph + int(h.IP)
-	if entry >= len(x.module) && int(x.entry.Linear()) >= len(x.module) {
+	if h.Entry() >= len(x.module) && int(x.entry.Linear()) >= len(x.module) {
 		return nil, fmt.Errorf("inconsistent .EXE: its entry point %v is outside its %d bytes", x.entry, len(x.module))
 	}
 	return x, x.readRelocations(image, int(h.RelocationsOffset), int(h.Relocations))

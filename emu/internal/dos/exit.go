@@ -51,7 +51,7 @@ func (d *DOS) keep(size uint16, code byte) error {
 
 // terminate ends a program. The top-level one is left in memory, so that it can be inspected.
 func (d *DOS) terminate(psp uint16, how ending, code byte) error {
-	back := d.peekPointer(inPSP(psp, pspVectors))
+	back := d.CPU.PeekPointer(inPSP(psp, pspVectors))
 	if psp == d.Program.PSP {
 		if vector, inROM := bios.StubAt(back); !inROM || vector != vectorTerminated {
 			return bios.UnsupportedError(fmt.Sprintf("the program ends with its PSP overwritten: DOS would jump to %v, the address at offset 0Ah", back))
@@ -61,7 +61,7 @@ func (d *DOS) terminate(psp uint16, how ending, code byte) error {
 		return nil
 	}
 	for i := range uint16(savedVectors) {
-		d.bios.SetVector(byte(vectorTerminated+i), d.peekPointer(inPSP(psp, pspVectors+4*i)))
+		d.bios.SetVector(byte(vectorTerminated+i), d.CPU.PeekPointer(inPSP(psp, pspVectors+4*i)))
 	}
 	parent := d.CPU.PeekWord(inPSP(psp, pspParent))
 	if how != endedResident && parent != psp {

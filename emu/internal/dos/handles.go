@@ -124,7 +124,7 @@ func (d *DOS) loadFile(index byte) (f openFile, isOpen bool) {
 func (d *DOS) handleCount(psp uint16) uint16 { return d.CPU.PeekWord(inPSP(psp, pspHandleCount)) }
 
 func (d *DOS) handleSlot(psp, handle uint16) cpu.Address {
-	return d.peekPointer(inPSP(psp, pspHandleTable)).Plus(int(handle))
+	return d.CPU.PeekPointer(inPSP(psp, pspHandleTable)).Plus(int(handle))
 }
 
 // fileOf gives what a program's handle leads to, which is noDevice if it is not open.

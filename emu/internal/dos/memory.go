@@ -28,16 +28,6 @@ var firstCharacterTable = cpu.Address{Segment: 0xF000, Offset: 0xE800}
 
 const segmentSize = 0x10000
 
-// peekPointer and pokePointer are for DOS's own tables; the sanitizer does not see them.
-func (d *DOS) peekPointer(at cpu.Address) cpu.Address {
-	return cpu.Address{Segment: d.CPU.PeekWord(at.Plus(2)), Offset: d.CPU.PeekWord(at)}
-}
-
-func (d *DOS) pokePointer(at, pointer cpu.Address) {
-	d.CPU.PokeWord(at, pointer.Offset)
-	d.CPU.PokeWord(at.Plus(2), pointer.Segment)
-}
-
 func (d *DOS) loadWord(at cpu.Address) uint16 {
 	d.Reads(cpu.Span{Address: at, Size: 2})
 	return d.CPU.PeekWord(at)
@@ -45,7 +35,7 @@ func (d *DOS) loadWord(at cpu.Address) uint16 {
 
 func (d *DOS) loadPointer(at cpu.Address) cpu.Address {
 	d.Reads(cpu.Span{Address: at, Size: 4})
-	return d.peekPointer(at)
+	return d.CPU.PeekPointer(at)
 }
 
 // loadPath reads up to a zero, and reports whether that came within the limit.

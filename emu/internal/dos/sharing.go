@@ -98,7 +98,7 @@ func (d *DOS) setHandleCount() error {
 	d.CPU.Read(d.handleSlot(d.psp, 0).Linear(), table[:old])
 	d.storeBlock(cpu.Address{Segment: segment}, table)
 	d.CPU.PokeWord(inPSP(d.psp, pspHandleCount), count)
-	d.pokePointer(inPSP(d.psp, pspHandleTable), cpu.Address{Segment: segment})
+	d.CPU.PokePointer(inPSP(d.psp, pspHandleTable), cpu.Address{Segment: segment})
 	return nil
 }
 

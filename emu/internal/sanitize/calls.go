@@ -44,19 +44,19 @@ func (f *flow) jumpsIndirectly() bool {
 	return (f.op == x86asm.JMP || f.op == x86asm.LJMP) && (f.to.place == inRegister || f.to.place == inMemory)
 }
 
-func (t *Tutor) watchStack(step *cpu.Step, f *flow) {
-	c := &t.calls
-	top := t.sanitizer.stackPointer()
+func (d *Diagnoser) watchStack(step *cpu.Step, f *flow) {
+	c := &d.calls
+	top := d.sanitizer.stackPointer()
 	switch {
 	case f.op == x86asm.RET || f.op == x86asm.LRET:
-		t.watchReturn(step, f.op == x86asm.LRET)
+		d.watchReturn(step, f.op == x86asm.LRET)
 	case f.op == x86asm.IRET && len(c.slots) > 0 && c.slots[len(c.slots)-1].kind == interruptReturn:
 		c.returned()
 	case f.jumpsIndirectly() || step.LoadsSP:
 		c.lost = slot{}
 	case step.Pushed > 0:
 		c.release(step.Stack.Linear())
-		c.push(slot{top.Linear(), step.At, t.cpu.PeekWord(top), kindPushedBy(step, f)})
+		c.push(slot{top.Linear(), step.At, d.cpu.PeekWord(top), kindPushedBy(step, f)})
 		return
 	case f.op == x86asm.POP && len(c.slots) > 0:
 		last := c.slots[len(c.slots)-1]
@@ -64,7 +64,7 @@ func (t *Tutor) watchStack(step *cpu.Step, f *flow) {
 			c.lost, c.lostBy = last, step.At
 		}
 	}
-	c.release(t.sanitizer.stackTop())
+	c.release(d.sanitizer.stackTop())
 }
 
 func kindPushedBy(step *cpu.Step, f *flow) slotKind {
@@ -103,45 +103,45 @@ func (c *callStack) returned() {
 	}
 }
 
-func (t *Tutor) watchReturn(step *cpu.Step, far bool) {
-	c := &t.calls
+func (d *Diagnoser) watchReturn(step *cpu.Step, far bool) {
+	c := &d.calls
 	var taken slot
 	if last := len(c.slots) - 1; last >= 0 && c.slots[last].linear == step.Stack.Linear() {
 		taken = c.slots[last]
 	}
-	target := t.here()
+	target := d.cpu.Here()
 	matches := taken.kind == nearReturn || far && taken.kind > pushedValue
 	if matches && c.lost.kind == 0 {
 		c.returned()
 		return
 	}
-	justPushed := taken.kind == pushedValue && (far || taken.by == t.programInstruction(1))
-	if justPushed && c.lost.kind == 0 && t.sanitizer.mayBeCode(target) && (far || target.Offset != 0) { // a jump
+	justPushed := taken.kind == pushedValue && (far || taken.by == d.programInstruction(1))
+	if justPushed && c.lost.kind == 0 && d.sanitizer.mayBeCode(target) && (far || target.Offset != 0) { // a jump
 		return
 	}
-	at, cause := t.blameForReturn(step, taken, far)
+	at, cause := d.blameForReturn(step, taken, far)
 	if cause == "" {
 		return
 	}
-	text := fmt.Sprintf("the RET at %s goes to %s, an address that no CALL pushed: %s", t.names.Code(step.At), t.names.Data(target), cause)
+	text := fmt.Sprintf("the RET at %s goes to %s, an address that no CALL pushed: %s", d.names.Code(step.At), d.names.Data(target), cause)
 	if matches {
-		text = fmt.Sprintf("the RET at %s skips its caller: %s", t.names.Code(step.At), cause)
+		text = fmt.Sprintf("the RET at %s skips its caller: %s", d.names.Code(step.At), cause)
 	}
 	note := Note{At: at, Kind: BadReturn, Text: text}
 	c.lost = slot{}
 	if taken.kind != pushedValue {
-		t.add(note)
+		d.add(note)
 	}
 	if c.odd == nil {
 		c.odd = &note
 		c.oddDepth = len(c.slots) - 1
-		c.oddStep = t.cpu.Steps()
+		c.oddStep = d.cpu.Steps()
 	}
 }
 
 // blameForReturn finds the instruction that spoilt a RET. The cause is empty if none did.
-func (t *Tutor) blameForReturn(step *cpu.Step, taken slot, far bool) (at cpu.Address, cause string) {
-	c := &t.calls
+func (d *Diagnoser) blameForReturn(step *cpu.Step, taken slot, far bool) (at cpu.Address, cause string) {
+	c := &d.calls
 	inRoutine := slices.ContainsFunc(c.slots[max(0, len(c.slots)-64):], func(s slot) bool { return s.kind > pushedValue })
 	switch {
 	case c.lost.kind != 0:
@@ -152,11 +152,11 @@ func (t *Tutor) blameForReturn(step *cpu.Step, taken slot, far bool) (at cpu.Add
 		return step.At, "an interrupt handler must end with IRET"
 	case taken.kind == pushedValue && inRoutine:
 		return taken.by, "this PUSH has no matching POP, so the stack is unbalanced"
-	case taken.kind == pushedValue && t.sanitizer.config.IsEXE && !far:
+	case taken.kind == pushedValue && d.sanitizer.config.IsEXE && !far:
 		return step.At, "to return to DOS by a pushed PSP address, the main routine needs RETF, or PROC FAR"
 	case taken.kind == pushedValue && !far:
 		return taken.by, "this PUSH has no matching POP, and no CALL is in progress"
-	case taken.kind == 0 && t.sanitizer.config.IsEXE:
+	case taken.kind == 0 && d.sanitizer.config.IsEXE:
 		return step.At, "no CALL is in progress; an .EXE ends with MOV AX, 4C00h and INT 21h, and must not run on into a routine"
 	}
 	return cpu.Address{}, ""
@@ -164,11 +164,11 @@ func (t *Tutor) blameForReturn(step *cpu.Step, taken slot, far bool) (at cpu.Add
 
 // confirmBadReturn reports the unmatched RET, now that the run has gone wrong. It is
 // only a suspicion if that RET was long ago, or if the program has survived one before.
-func (t *Tutor) confirmBadReturn() {
+func (d *Diagnoser) confirmBadReturn() {
 	const soon = 100_000 // steps: enough to cross a segment of zeros
-	c := &t.calls
+	c := &d.calls
 	if c.odd != nil {
-		c.odd.Certain = !c.jumpsByRET && t.cpu.Steps()-c.oddStep < soon
-		t.add(*c.odd)
+		c.odd.Certain = !c.jumpsByRET && d.cpu.Steps()-c.oddStep < soon
+		d.add(*c.odd)
 	}
 }

@@ -118,7 +118,7 @@ func (s *Sanitizer) segmentAtPSP(step *cpu.Step, used cpu.Span) string {
 // checkReturn finds a RET that leaves the program while a return address lies
 // just above what it took, or that has nothing to return to.
 func (s *Sanitizer) checkReturn(step *cpu.Step) *Finding {
-	target := cpu.Address{Segment: s.cpu.Reg(cpu.CS), Offset: s.cpu.IP}
+	target := s.cpu.Here()
 	if target == step.At.Plus(int(step.Length)) || s.config.ROM.Has(step.At.Linear()) {
 		return nil
 	}

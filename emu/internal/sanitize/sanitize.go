@@ -166,7 +166,7 @@ func (s *Sanitizer) checkLeniently(step *cpu.Step) *Finding {
 }
 
 func (s *Sanitizer) checkReads(step *cpu.Step) *Finding {
-	for _, read := range [...]cpu.Span{step.Reads[0], step.Reads[1], popped(step)} {
+	for _, read := range [...]cpu.Span{step.Reads[0], step.Reads[1], step.PoppedBytes()} {
 		if finding := s.checkRead(read, step.Stack); finding != nil {
 			return finding
 		}

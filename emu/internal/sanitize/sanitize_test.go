@@ -95,10 +95,10 @@ func (plainNames) Data(at cpu.Address) string { return at.String() }
 
 func TestATutorBlamesThePushAndChangesNothing(t *testing.T) {
 	c, config := load("\xB8\x00\x30\xE8\x01\x00\xF4\x50\xC3") // mov ax, 3000h; call f; hlt; f: push ax; ret
-	tutor, _ := sanitize.NewTutor(c, &bareMachine{}, &sanitize.State{}, config, plainNames{})
-	c.Observer = tutor
+	diagnoser, _ := sanitize.NewDiagnoser(c, &bareMachine{}, &sanitize.State{}, config, plainNames{})
+	c.Observer = diagnoser
 	require.NoError(t, c.Run(4))
-	notes := tutor.Notes()
+	notes := diagnoser.Notes()
 	require.Len(t, notes, 1)
 	assert.Equal(t, sanitize.BadReturn, notes[0].Kind)
 	assert.Equal(t, at(0x107), notes[0].At)

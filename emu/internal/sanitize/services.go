@@ -55,7 +55,7 @@ func (s *Sanitizer) checkService(vector byte) *Finding {
 		return finding
 	}
 	if s.config.Lenient && called == (service{vectorDOS, printString}) {
-		return s.checkString(s.pointer(cpu.DS, cpu.DX))
+		return s.checkString(s.cpu.Pointer(cpu.DS, cpu.DX))
 	}
 	return nil
 }
@@ -80,8 +80,4 @@ func (s *Sanitizer) followService(called service) *Finding {
 	finding := s.unset.first(uses).use()
 	s.unset.define(sets)
 	return finding
-}
-
-func (s *Sanitizer) pointer(segment, offset cpu.Reg16) cpu.Address {
-	return cpu.Address{Segment: s.cpu.Reg(segment), Offset: s.cpu.Reg(offset)}
 }

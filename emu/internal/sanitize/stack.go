@@ -18,7 +18,7 @@ const (
 )
 
 func (s *Sanitizer) stackPointer() cpu.Address {
-	return s.pointer(cpu.SS, cpu.SP)
+	return s.cpu.Pointer(cpu.SS, cpu.SP)
 }
 
 // stackTop is SS:SP, with an SP of zero at the end of its segment.
@@ -99,7 +99,7 @@ func (s *Sanitizer) growStack(step *cpu.Step, size int) *Finding {
 	if clash {
 		return &Finding{Kind: StackOverflow, Memory: now}
 	}
-	return s.CheckWrite(pushed(step))
+	return s.CheckWrite(step.PushedBytes())
 }
 
 // releaseStack zeroes the bytes that SP has moved past. A correct program cannot

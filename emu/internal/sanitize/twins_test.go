@@ -210,13 +210,13 @@ func TestOnlyALenientWriteToAFileMayCopyUnsetMemory(t *testing.T) {
 // diagnose ends as after a failed run, so that a sound twin is under the same suspicion.
 func diagnose(t *testing.T, body func(*twin), wrong bool) (notes []sanitize.Note, blamed cpu.Address) {
 	p, config := start(t, body, wrong)
-	tutor, s := sanitize.NewTutor(p.cpu, p, &sanitize.State{}, config, plainNames{})
-	p.cpu.Observer = tutor
-	if p.run(s, tutor.ObserveService) != nil {
-		tutor.Refused()
+	diagnoser, s := sanitize.NewDiagnoser(p.cpu, p, &sanitize.State{}, config, plainNames{})
+	p.cpu.Observer = diagnoser
+	if p.run(s, diagnoser.ObserveService) != nil {
+		diagnoser.BadOpcode()
 	}
-	tutor.Crashed()
-	return tutor.Notes(), p.address("blamed")
+	diagnoser.Crashed()
+	return diagnoser.Notes(), p.address("blamed")
 }
 
 func TestDiagnoses(t *testing.T) {

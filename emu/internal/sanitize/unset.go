@@ -68,15 +68,9 @@ func (s *Sanitizer) load(o operand, step *cpu.Step) value {
 	case inMemory:
 		return s.valueAt(step.Reads[0])
 	case onStack:
-		return s.valueAt(popped(step))
+		return s.valueAt(step.PoppedBytes())
 	}
 	return value{}
-}
-
-func popped(step *cpu.Step) cpu.Span { return cpu.Span{Address: step.Stack, Size: int(step.Popped)} }
-
-func pushed(step *cpu.Step) cpu.Span {
-	return cpu.Span{Address: step.Stack.Plus(-int(step.Pushed)), Size: int(step.Pushed)}
 }
 
 func (s *Sanitizer) store(o operand, v value, step *cpu.Step) *Finding {
@@ -90,7 +84,7 @@ func (s *Sanitizer) store(o operand, v value, step *cpu.Step) *Finding {
 	case inMemory:
 		return s.storeAt(step.Write, o.size, v)
 	case onStack:
-		return s.storeAt(pushed(step), o.size, v)
+		return s.storeAt(step.PushedBytes(), o.size, v)
 	}
 	return nil
 }
@@ -155,7 +149,7 @@ func (s *Sanitizer) follow(step *cpu.Step) *Finding {
 	}
 	return firstOf(
 		s.unset.first(f.to.registers()|f.from.registers()).use(),
-		s.valueAt(step.Reads[0]).use(), s.valueAt(step.Reads[1]).use(), s.valueAt(popped(step)).use(),
+		s.valueAt(step.Reads[0]).use(), s.valueAt(step.Reads[1]).use(), s.valueAt(step.PoppedBytes()).use(),
 	)
 }
 

@@ -1,7 +1,7 @@
 // Command bench measures com86 against DOSBox and against an earlier com86, side
 // by side, and prints the figures of docs/performance.md. It needs NASM, DOSBox and taskset.
 //
-//	go run ./internal/tools/bench COM86 BASELINE [baseline|dosbox|replay...]
+//	go run ./internal/tools/bench COM86 BASELINE [baseline|dosbox...]
 package main
 
 import (
@@ -29,17 +29,16 @@ type bench struct{ com86, baseline, dir string }
 var parts = map[string]func(bench, context.Context) error{
 	"baseline": bench.againstBaseline,
 	"dosbox":   bench.interpreter,
-	"replay":   bench.verification,
 }
 
 func run(ctx context.Context, args []string) (err error) {
 	isUnknown := func(name string) bool { return parts[name] == nil }
 	if len(args) < 2 || slices.ContainsFunc(args[2:], isUnknown) {
-		return errors.New("usage: bench COM86 BASELINE [baseline|dosbox|replay...]")
+		return errors.New("usage: bench COM86 BASELINE [baseline|dosbox...]")
 	}
 	chosen := args[2:]
 	if len(chosen) == 0 {
-		chosen = []string{"baseline", "dosbox", "replay"}
+		chosen = []string{"baseline", "dosbox"}
 	}
 	var b bench
 	b.com86, err = filepath.Abs(args[0])

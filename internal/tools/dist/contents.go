@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path"
@@ -14,27 +15,20 @@ import (
 	"com86/internal/games"
 )
 
-// file is one file of an archive.
-type file struct {
-	name       string // with forward slashes
-	content    []byte
-	executable bool
-}
+// files are the contents of an archive, by paths with forward slashes.
+type files map[string][]byte
 
 // sharedFiles are those that every archive has: the licence, the manual, the examples and the games.
-func sharedFiles() ([]file, error) {
-	var files []file
-	module := os.DirFS(".")
+func sharedFiles() (files, error) {
+	shared := files{}
 	add := func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
+		if err == nil && !entry.IsDir() {
+			shared[name], err = os.ReadFile(name)
 		}
-		content, err := fs.ReadFile(module, name)
-		files = append(files, file{name: name, content: content})
 		return err
 	}
-	for _, root := range []string{"LICENSE", "README.md", "docs", "examples", "scenario/font/README.md"} {
-		if err := fs.WalkDir(module, root, add); err != nil {
+	for _, root := range []string{"LICENSE", "README.md", "CHANGELOG.md", "docs", "examples", "scenario/font/README.md"} {
+		if err := fs.WalkDir(os.DirFS("."), root, add); err != nil {
 			return nil, err
 		}
 	}
@@ -43,50 +37,39 @@ func sharedFiles() ([]file, error) {
 		if err != nil {
 			return nil, err
 		}
-		files = append(files,
-			file{name: "games/" + game.FileName(".COM"), content: built.Image},
-			file{name: "games/" + game.FileName(".MAP"), content: []byte(built.Map())},
-			file{name: "games/" + game.FileName(".LST"), content: []byte(built.Listing())},
-			file{name: "games/" + game.FileName(".ASM"), content: []byte(built.NASM())})
+		maps.Copy(shared, built.Files("games/"+game.FileName("")))
 	}
-	return files, nil
+	return shared, nil
 }
 
 // platformFiles are the static binary, and the licences of what is linked into it.
-func platformFiles(ctx context.Context, p platform, version string) ([]file, error) {
-	dir, err := os.MkdirTemp("", "com86-dist")
+func platformFiles(ctx context.Context, p platform, version string) (files, error) {
+	own, err := licences(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
-
-	name := "com86"
-	if p.os == "windows" {
-		name += ".exe"
-	}
-	output := filepath.Join(dir, name)
+	output := filepath.Join("build", p.os+"_"+p.arch, p.binary())
 	_, err = p.goTool(ctx, "build", "-trimpath", "-ldflags", "-s -w -funcalign=64 -X main.version="+version, "-o", output, "./cmd/com86")
-	if err != nil {
-		return nil, err
+	if err == nil {
+		own[p.binary()], err = os.ReadFile(output)
 	}
-	binary, err := os.ReadFile(output)
-	if err != nil {
-		return nil, err
-	}
-	notices, err := licences(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	return append([]file{{name: name, content: binary, executable: true}}, notices...), nil
+	return own, err
 }
 
-func licences(ctx context.Context, p platform) ([]file, error) {
+func (p platform) binary() string {
+	if p.os == "windows" {
+		return "com86.exe"
+	}
+	return "com86"
+}
+
+func licences(ctx context.Context, p platform) (files, error) {
 	const otherModule = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}`
 	listing, err := p.goTool(ctx, "list", "-deps", "-f", otherModule, "./cmd/com86")
 	if err != nil {
 		return nil, err
 	}
-	var files []file
+	found := files{}
 	for _, line := range slices.Compact(slices.Sorted(strings.Lines(listing))) {
 		module, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
 		names, err := fs.Glob(os.DirFS(dir), "LICENSE*")
@@ -94,14 +77,12 @@ func licences(ctx context.Context, p platform) ([]file, error) {
 			return nil, fmt.Errorf("%s has no LICENSE file to pass on", module)
 		}
 		for _, name := range names {
-			content, err := os.ReadFile(filepath.Join(dir, name))
-			if err != nil {
+			if found[path.Join("licenses", module, name)], err = os.ReadFile(filepath.Join(dir, name)); err != nil {
 				return nil, err
 			}
-			files = append(files, file{name: path.Join("licenses", module, name), content: content})
 		}
 	}
-	return files, nil
+	return found, nil
 }
 
 func (p platform) goTool(ctx context.Context, args ...string) (string, error) {

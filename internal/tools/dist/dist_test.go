@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var binaryOnly = []file{{name: "com86", content: []byte("binary"), executable: true}}
+var binaryOnly = files{"com86": []byte("binary")}
 
 func TestTheBinaryInATarballCanBeRun(t *testing.T) {
 	name, archive, err := pack(platform{"darwin", "arm64"}, "1.2.3", binaryOnly)
@@ -24,6 +24,9 @@ func TestTheBinaryInATarballCanBeRun(t *testing.T) {
 	require.NoError(t, err)
 	entries := tar.NewReader(plain)
 	header, err := entries.Next()
+	require.NoError(t, err)
+	assert.Equal(t, "drwxr-xr-x", header.FileInfo().Mode().String())
+	header, err = entries.Next()
 	require.NoError(t, err)
 	assert.Equal(t, "com86_1.2.3_darwin_arm64/com86", header.Name)
 	assert.EqualValues(t, 0o755, header.Mode)
@@ -43,7 +46,7 @@ func TestAZipHasAllThatAUserNeeds(t *testing.T) {
 	entries, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
 	require.NoError(t, err)
 	for _, want := range []string{
-		"LICENSE", "README.md", "docs/games.md", "docs/images/duel.png", "examples/greet/greet.scn",
+		"LICENSE", "README.md", "CHANGELOG.md", "docs/games.md", "docs/images/duel.png", "examples/greet/greet.scn",
 		"games/TICTAC.COM", "games/CASUAL.COM", "games/DUEL.COM", "games/SLIDE.COM",
 	} {
 		content, err := fs.ReadFile(entries, "com86_1.2.3_windows_amd64/"+want)

@@ -8,10 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -54,7 +54,8 @@ func run(ctx context.Context, args []string) error {
 		if err != nil {
 			return err
 		}
-		name, archive, err := pack(p, version, slices.Concat(own, shared))
+		maps.Copy(own, shared)
+		name, archive, err := pack(p, version, own)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,164 @@
+package conform
+
+import (
+	"fmt"
+	"slices"
+
+	"com86/scenario"
+)
+
+// condition is a way to make one more step of a step.
+type condition struct {
+	kind  conditionKind
+	count int // of ticks, keys or clicks
+	input scenario.Event
+}
+
+type conditionKind uint8
+
+const (
+	asListed       conditionKind = iota
+	otherInput                   // input takes the step's place
+	atClock                      // the clock stands at count
+	afterMidnight                // the day has just changed
+	afterWaiting                 // count ticks of a timed state have passed
+	movesBehind                  // the key is the first of count moves, typed ahead
+	keysAround                   // the key is the second of count, the last a move, the rest ignored
+	keysBefore                   // the key is the last of count, the rest ignored
+	keysBehind                   // the key is the first of count, the last a move, the rest ignored
+	clickMeanwhile               // a click is waiting together with the key
+	clicksBefore                 // count other clicks come in the same poll
+	clickRepeated                // the same click comes count times more in one poll
+	pointerMoved                 // the pointer is not where it starts
+	pointerFirst                 // it is on the first character
+	pointerLast                  // it is on the last
+)
+
+// mostKeys fit into the BIOS's buffer.
+const mostKeys = 15
+
+func (c condition) typesAhead() bool { return c.kind >= movesBehind && c.kind <= clickMeanwhile }
+
+func (c condition) String() string {
+	switch c.kind {
+	case otherInput:
+		return c.input.String()
+	case atClock:
+		return fmt.Sprint("clock ", c.count)
+	case afterMidnight:
+		return "just after midnight"
+	case afterWaiting:
+		return fmt.Sprintf("after %d ticks", c.count)
+	case clicksBefore, clickRepeated:
+		return fmt.Sprintf("%d clicks in one poll", c.count+1)
+	case clickMeanwhile:
+		return "a key and a click at once"
+	case pointerMoved:
+		return "with the pointer moved"
+	case pointerFirst, pointerLast:
+		return "with the pointer in a corner"
+	}
+	return fmt.Sprintf("%d keys typed ahead", c.count)
+}
+
+// under makes a step of another, if the model says what should then happen. The
+// result depends on its arguments only.
+func (at *position[S]) under(c condition, original *Step[S]) (step Step[S], possible bool) {
+	here := *at // with a sampler of its own
+	switch c.kind {
+	case otherInput:
+		step, possible = here.answer(c.input), !at.timed || c.input.Kind != scenario.WaitEvent
+	case atClock:
+		step = *original
+		possible = !at.timed && step.moveTo(uint32(c.count))
+	case afterMidnight:
+		step, possible = here.afterMidnight(*original)
+	case afterWaiting:
+		step, possible = here.afterWaiting(*original, c.count)
+	case clicksBefore, clickRepeated:
+		step, possible = here.withClicksBefore(*original, c)
+	case clickMeanwhile:
+		step, possible = here.withClickMeanwhile(original)
+	case pointerMoved:
+		step, possible = here.withPointerMoved(*original, here.someClick)
+	case pointerFirst, pointerLast:
+		step, possible = here.withPointerMoved(*original, func() scenario.Event { return at.cornerClick(c.kind) })
+	default:
+		step, possible = here.typedAhead(original, c)
+	}
+	step.Move = 0
+	step.origin = c
+	return step, possible
+}
+
+// preceded is a chain of an event that changes nothing, and a step.
+func (at *position[S]) preceded(event scenario.Event, step Step[S]) Step[S] {
+	first := at.unchangedBy(event)
+	first.Then = &step
+	return first
+}
+
+func (at *position[S]) afterMidnight(step Step[S]) (Step[S], bool) {
+	if at.timed || !step.moveTo(0) {
+		return step, false
+	}
+	step.clockUse = clockUnset // setting it would clear the midnight flag
+	chain := at.preceded(scenario.Wait(1), step)
+	chain.clock, chain.clockUse = scenario.TicksPerDay-1, clockNeeded
+	chain.Leaf = step.Leaf || step.last().KeepsClock
+	return chain, true
+}
+
+// steadyTicks is for how long the model says that a timed state lasts.
+func (at *position[S]) steadyTicks() (ticks int) {
+	for _, step := range at.listed {
+		if len(step.Events) == 1 && step.input().Kind == scenario.WaitEvent && step.Next == at.state && !step.Exits {
+			ticks = max(ticks, int(step.input().Ticks))
+		}
+	}
+	return ticks
+}
+
+func (at *position[S]) afterWaiting(step Step[S], ticks int) (Step[S], bool) {
+	isInput := step.is(scenario.KeyEvent) || step.is(scenario.ClickEvent)
+	possible := at.timed && isInput && step.NextAt == nil && ticks+step.Ticks <= at.steadyTicks()
+	chain := at.preceded(scenario.Wait(uint32(ticks)), step)
+	chain.Leaf = step.Leaf || step.KeepsClock
+	return chain, possible
+}
+
+// withClicksBefore relies on the driver, which tells only the latest click's place.
+func (at *position[S]) withClicksBefore(step Step[S], c condition) (Step[S], bool) {
+	if at.model.skip.DoubleClicks || !step.is(scenario.ClickEvent) {
+		return step, false
+	}
+	click := step.input()
+	events := slices.Clone(step.Events[:len(step.Events)-1])
+	for range c.count {
+		earlier := click
+		if c.kind == clicksBefore {
+			earlier = at.someArea().clickSomewhere(&at.pick)
+			earlier.Right = click.Right
+		}
+		events = append(events, scenario.QueueClick(earlier))
+	}
+	events = append(events, click)
+	step.Events = events
+	return step, true
+}
+
+func (at *position[S]) withPointerMoved(step Step[S], draw func() scenario.Event) (Step[S], bool) {
+	click, found := at.unlisted(draw)
+	chain := at.preceded(click, step)
+	chain.Leaf = step.Leaf
+	return chain, found && !at.model.skip.OtherInputs && !step.clicks()
+}
+
+// cornerClick is for a program to which it matters on which side of some row or
+// column the pointer is. One of two opposite corners shows that.
+func (at *position[S]) cornerClick(kind conditionKind) scenario.Event {
+	if kind == pointerFirst {
+		return scenario.Click(0, 0)
+	}
+	return scenario.Click(at.model.screen.Width-1, at.model.screen.Height-1)
+}

@@ -1,0 +1,165 @@
+package sanitize
+
+import (
+	"slices"
+
+	"golang.org/x/arch/x86/x86asm"
+
+	"com86/emu/cpu"
+)
+
+// Note is a likely cause of a failure.
+type Note struct {
+	// At is the instruction that made the mistake.
+	At   cpu.Address
+	Kind Kind // zero for what only a diagnoser notes
+	Text string
+	// Certain tells a mistake from something that is only suspicious.
+	Certain bool
+	// Code is the instruction's first bytes, which the program may overwrite later. It may be empty.
+	Code [8]byte
+}
+
+// Names puts addresses into a reader's terms.
+type Names interface {
+	// Code names an instruction, Data a variable.
+	Code(at cpu.Address) string
+	Data(at cpu.Address) string
+}
+
+// Diagnoser watches a run that is known to fail, from its start, and says why. Unlike
+// a [Sanitizer] it changes nothing and keeps a memory of the whole run, and
+// because the run fails anyway it can afford to be suspicious.
+type Diagnoser struct {
+	sanitizer *Sanitizer
+	cpu       *cpu.CPU
+	names     Names
+	notes     []Note
+	sure      bool
+	// overrun is set by a LOOP that has gone past its data. Later suspicions are its effects.
+	overrun bool
+
+	calls   callStack
+	printed map[cpu.Address]cpu.Address // strings, and the INT that printed each first
+	loops   map[cpu.Address]uint64      // LOOPs that began with CX = 0, and the count of services then
+	served  uint64
+}
+
+// NewDiagnoser is like [New]. The sanitizer that it returns is for checking services.
+func NewDiagnoser(c *cpu.CPU, machine Machine, state *State, config Config, names Names) (*Diagnoser, *Sanitizer) {
+	config.Lenient = true
+	s := New(c, machine, state, config)
+	s.keepsStack = true
+	d := &Diagnoser{sanitizer: s, cpu: c, names: names, printed: map[cpu.Address]cpu.Address{}, loops: map[cpu.Address]uint64{}}
+	return d, s
+}
+
+// IsCertain reports whether a mistake has been found. What follows one is only its effect.
+func (d *Diagnoser) IsCertain() bool { return d.sure }
+
+// Notes are the mistake, if there is one, and the first few suspicions before it.
+func (d *Diagnoser) Notes() []Note {
+	const mostSuspicions = 3
+	if !d.sure {
+		d.noteStrings()
+	}
+	var notes []Note
+	for _, note := range d.notes {
+		if note.Certain || len(notes) < mostSuspicions {
+			notes = append(notes, note)
+		}
+	}
+	return notes
+}
+
+func (d *Diagnoser) add(note Note) {
+	if d.sure || d.overrun && !note.Certain {
+		return
+	}
+	d.cpu.Read(note.At.Linear(), note.Code[:])
+	sameLine := func(other Note) bool { return other.At == note.At }
+	if note.Certain {
+		d.sure = true
+		// A certain mistake replaces the suspicions about the same instruction or of the same kind.
+		d.notes = slices.DeleteFunc(d.notes, func(other Note) bool { return sameLine(other) || other.Kind == note.Kind })
+	}
+	known := slices.ContainsFunc(d.notes, func(other Note) bool { return sameLine(other) || other.Kind != 0 && other.Kind == note.Kind })
+	if !known && len(d.notes) < 100 || note.Certain {
+		d.notes = append(d.notes, note)
+	}
+}
+
+// Found takes a finding about the program's latest instruction, which may be a service's call.
+func (d *Diagnoser) Found(finding *Finding) {
+	if finding == nil || !finding.Kind.breaksRun() {
+		return
+	}
+	note := Note{At: d.programInstruction(0), Kind: finding.Kind, Text: finding.Describe(d.names.Data), Certain: true}
+	switch finding.Kind {
+	case RanOffEnd:
+		note.At = d.programInstruction(1)
+	case ExecutedData, ExecutedNothing:
+		note.At = d.programInstruction(1)
+		note.Text = d.describeArrival(note.At, d.programInstruction(0))
+	case UninitialisedUse, UninitialisedRead, DeadStackRead, VectorWrite, StrayWrite:
+		note.Certain = false // many programs get away with these
+	}
+	if slices.Contains([]Kind{RanOffEnd, ExecutedData, ExecutedNothing, StackOverflow}, finding.Kind) {
+		d.confirmBadReturn()
+	}
+	d.add(note)
+}
+
+func (d *Diagnoser) describeArrival(from, to cpu.Address) string {
+	const longestInstruction = 6
+	switch {
+	case from == to:
+		return "the program starts with its data, and executes it; put the data after the code, or jump over it"
+	case to.Linear()-from.Linear() <= longestInstruction:
+		return "the program runs on into its data at " + d.names.Data(to) +
+			", and executes it; jump over the data, or end the program before it with MOV AX, 4C00h and INT 21h"
+	}
+	return "this goes to " + d.names.Data(to) + ", which is not code"
+}
+
+// programInstruction is the address of one of the latest instructions outside the ROM.
+func (d *Diagnoser) programInstruction(back int) cpu.Address {
+	history := d.history()
+	if len(history) == 0 {
+		return cpu.Address{}
+	}
+	return history[max(0, len(history)-1-back)].At
+}
+
+func (d *Diagnoser) history() []cpu.Executed {
+	const enough = 64
+	inROM := func(in cpu.Executed) bool { return d.sanitizer.config.ROM.Has(in.At.Linear()) }
+	return slices.DeleteFunc(d.cpu.History(enough), inROM)
+}
+
+// Observe watches a step. It never stops the run.
+func (d *Diagnoser) Observe(step *cpu.Step) error {
+	s := d.sanitizer
+	finding := s.check(step)
+	var f flow
+	if step.Length > 0 {
+		f = *s.latest(step)
+		d.watchText(step)
+		d.watchSegments(step)
+		d.watchLoop(step, &f)
+		d.watchDivide(step, &f)
+	}
+	d.watchStack(step, &f)
+	if finding != nil && finding.Kind == BadReturn {
+		d.confirmBadReturn()
+	}
+	d.Found(finding)
+	at := step.At.Linear()
+	inPSP := s.config.IsEXE && (d.cpu.Reg(cpu.DS) == s.pspAddress(0).Segment)
+	ofInterest := inPSP || f.op == x86asm.LOOP || f.divides() || f.jumpsIndirectly()
+	step.Dismiss = (s.config.Loaded.Has(at) || s.config.ROM.Has(at)) && !ofInterest
+	return nil
+}
+
+// Crashed tells the diagnoser that the machine has had to stop the program.
+func (d *Diagnoser) Crashed() { d.confirmBadReturn() }

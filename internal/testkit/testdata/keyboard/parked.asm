@@ -1,0 +1,5 @@
+	cpu 8086
+	org 100h
+	mov ax, 0E41h
+	int 10h
+	jmp $
