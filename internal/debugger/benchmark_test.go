@@ -2,7 +2,9 @@ package debugger
 
 import (
 	"fmt"
+	"maps"
 	"runtime"
+	"slices"
 	"testing"
 	"time"
 
@@ -66,5 +68,30 @@ func BenchmarkBack(b *testing.B) {
 			runtime.ReadMemStats(&memory)
 			b.ReportMetric(float64(memory.Sys)/(1<<20), "MiB")
 		})
+	}
+}
+
+// BenchmarkCommands shows that a command costs no more for those that came before it.
+func BenchmarkCommands(b *testing.B) {
+	commands := map[string]func(*Debugger){
+		"step":     func(d *Debugger) { d.Step(b.Context(), 1) },
+		"next":     func(d *Debugger) { d.Next(b.Context(), 1) },
+		"continue": func(d *Debugger) { d.Continue(b.Context()) },
+		"back":     func(d *Debugger) { d.Step(b.Context(), 2); must(d.Back(b.Context(), 1)) },
+		"stack":    func(d *Debugger) { d.Step(b.Context(), 1); must(d.Stack(b.Context())) },
+	}
+	target := workload(b, workloads[1].body, 100)
+	for _, name := range slices.Sorted(maps.Keys(commands)) {
+		for _, count := range []int{2000, 20_000} {
+			b.Run(fmt.Sprint(name, "/", count), func(b *testing.B) {
+				for b.Loop() {
+					d := open(b, target)
+					d.breakAt("routine")
+					for range count {
+						commands[name](d)
+					}
+				}
+			})
+		}
 	}
 }

@@ -15,6 +15,11 @@ func (t *timeline) seek(ctx context.Context, position uint64, followsCalls bool)
 		from = m
 	}
 	t.restore(from)
+	// The next seek tends to be near this one, so a long replay leaves a checkpoint just before its end.
+	const shortReplay = 1 << 11
+	if position > from.position+2*shortReplay && t.run(ctx, runOptions{until: position - shortReplay, followsCalls: followsCalls}) == Arrived {
+		t.saveCheckpoint()
+	}
 	return t.run(ctx, runOptions{until: position, followsCalls: followsCalls}) != Interrupted
 }
 
