@@ -1,4 +1,4 @@
-VERSION ?= 0.2.0
+VERSION ?= 0.3.0
 COM86 := build/com86
 BASELINE ?= HEAD
 GAME ?= tictac

@@ -9,7 +9,7 @@ import (
 // Kind is a class of mistake.
 type Kind uint8
 
-// The kinds. Their values are part of emu's API, so a new one goes last.
+// The kinds. A new one also needs a name in package emu.
 const (
 	UninitialisedRead Kind = iota + 1
 	DeadStackRead
