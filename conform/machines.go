@@ -67,7 +67,7 @@ func (v *verifier[S]) checkMachines(ctx context.Context) error {
 		if check.failure != nil {
 			v.result.Failure = check.failure
 			v.forgetSearch()
-			return nil
+			return nil //nolint:nilerr // a finding is the search's result, not its error
 		}
 		emu.MergeHits(v.hits, check.hits)
 	}

@@ -177,7 +177,7 @@ type lockstep struct {
 func (l lockstep) Send(event scenario.Event) error {
 	require.NoError(l.t, l.Machine.Send(event))
 	require.NoError(l.t, l.theirs.Send(event))
-	ours, theirs := l.Machine.Observe(), new(*l.theirs.Observe())
+	ours, theirs := l.Observe(), new(*l.theirs.Observe())
 	switch path.Base(l.t.Name()) { // docs/dosbox.md lists these two
 	case "the_mouse_in_graphics":
 		theirs.Pointer.X |= ours.Pointer.X & 1

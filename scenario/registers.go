@@ -19,21 +19,21 @@ type Register struct {
 	mask uint16
 }
 
-// WordRegisters and Flags are in the order in which a debugger shows them.
-var WordRegisters, Flags, byteRegisters = func() (words, flags, halves []Register) {
-	for i, name := range strings.Fields("AX BX CX DX SI DI BP SP DS ES SS CS IP FLAGS") {
-		words = append(words, Register{name, i, 0xFFFF})
-		if name[1] == 'X' {
-			halves = append(halves, Register{name[:1] + "L", i, 0x00FF}, Register{name[:1] + "H", i, 0xFF00})
-		}
+// The registers, in the order in which a debugger shows them.
+var (
+	WordRegisters = []Register{
+		{"AX", 0, 0xFFFF}, {"BX", 1, 0xFFFF}, {"CX", 2, 0xFFFF}, {"DX", 3, 0xFFFF}, {"SI", 4, 0xFFFF}, {"DI", 5, 0xFFFF}, {"BP", 6, 0xFFFF},
+		{"SP", 7, 0xFFFF}, {"DS", 8, 0xFFFF}, {"ES", 9, 0xFFFF}, {"SS", 10, 0xFFFF}, {"CS", 11, 0xFFFF}, {"IP", 12, 0xFFFF}, {"FLAGS", 13, 0xFFFF},
 	}
-	for i, letter := range "ODITSZ-A-P-C" { // from bit 11 down
-		if letter != '-' {
-			flags = append(flags, Register{string(letter) + "F", len(words) - 1, 0x800 >> i})
-		}
+	Flags = []Register{
+		{"OF", 13, 0x800}, {"DF", 13, 0x400}, {"IF", 13, 0x200}, {"TF", 13, 0x100}, {"SF", 13, 0x80},
+		{"ZF", 13, 0x40}, {"AF", 13, 0x10}, {"PF", 13, 0x04}, {"CF", 13, 0x01},
 	}
-	return words, flags, halves
-}()
+	byteRegisters = []Register{
+		{"AL", 0, 0xFF}, {"AH", 0, 0xFF00}, {"BL", 1, 0xFF}, {"BH", 1, 0xFF00},
+		{"CL", 2, 0xFF}, {"CH", 2, 0xFF00}, {"DL", 3, 0xFF}, {"DH", 3, 0xFF00},
+	}
+)
 
 // FindRegister takes a name in any letter case.
 func FindRegister(name string) (register Register, found bool) {

@@ -7,7 +7,10 @@ import (
 )
 
 // Sizes in bytes.
-const Paragraph, PageSize = 16, 512
+const (
+	Paragraph = 16
+	PageSize  = 512
+)
 
 // Header is the start of an .EXE. The module is the part that DOS loads.
 type Header struct {

@@ -123,9 +123,10 @@ func (r *Recorder) AfterLine(line int, seen *scenario.Observation) {
 
 func (r *Recorder) latestStep() Step {
 	step := Step{Line: r.line, State: "waiting for input", Screen: r.Store.Screen(&r.latest.Frame)}
-	if r.latest.State == scenario.Exited {
+	switch r.latest.State {
+	case scenario.Exited:
 		step.State = fmt.Sprint("ended with exit code ", r.latest.ExitCode)
-	} else if r.latest.State == scenario.Busy {
+	case scenario.Busy:
 		step.State = "still running"
 	}
 	return step

@@ -27,7 +27,11 @@ import (
 )
 
 // The judges, which say how much of two programs' behaviour is compared.
-const JudgeAll, JudgeOutput, JudgeNumbers = "all", "output", "numbers"
+const (
+	JudgeAll     = "all"
+	JudgeOutput  = "output"
+	JudgeNumbers = "numbers"
+)
 
 // DefaultMaxInputs is the budget of a search that names none.
 const DefaultMaxInputs = 2_000_000
