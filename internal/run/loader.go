@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -33,6 +34,7 @@ type Loader struct {
 	// Note, if set, is told of warnings, and of files that a drive leaves out.
 	Note func(text string)
 
+	paths    cache[string]
 	programs cache[Program]
 	drives   cache[[]scenario.File]
 	golden   cache[[]byte]
@@ -119,8 +121,11 @@ func (l *Loader) Script(path string) (s *script.Script, spec Spec, err error) {
 	}
 	spec = l.withSettings(s.Settings)
 	if s.Program != "" {
-		own := l.Locate(path, s.Program)
-		l.Protect(own)
+		own, _ := l.paths.get(filepath.Dir(path)+"\x00"+s.Program, func() (string, error) { // a suite mostly names one program
+			own := l.Locate(path, s.Program)
+			l.Protect(own)
+			return own, nil
+		})
 		spec.Program.Name = cmp.Or(spec.Program.Name, own)
 	}
 	if s.Drive != "" && spec.Drive == nil && spec.DriveFolder == "" {
