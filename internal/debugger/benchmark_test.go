@@ -53,17 +53,21 @@ func BenchmarkContinue(b *testing.B) {
 	}
 }
 
-// BenchmarkBack times one `back` after 1,000 million steps, and reports all the
-// memory that the process has taken from the system by then.
+// BenchmarkBack times `back` after 1,000 million steps. It also reports the first, which has
+// no checkpoint near it, and all the memory that the process has taken from the system.
 func BenchmarkBack(b *testing.B) {
 	for _, w := range workloads {
 		b.Run(w.name, func(b *testing.B) {
 			d := open(b, workload(b, w.body, 1+1_000_000_000/w.steps))
 			require.Equal(b, Exited, d.Continue(b.Context()).Reason)
 			require.GreaterOrEqual(b, d.machine.Position(), uint64(1_000_000_000))
+			start := time.Now()
+			must(d.Back(b.Context(), 1))
+			first := time.Since(start)
 			for b.Loop() {
 				must(d.Back(b.Context(), 1))
 			}
+			b.ReportMetric(first.Seconds()*1000, "first-ms")
 			var memory runtime.MemStats
 			runtime.ReadMemStats(&memory)
 			b.ReportMetric(float64(memory.Sys)/(1<<20), "MiB")
