@@ -125,6 +125,7 @@ func (p *player[S]) wantFrame(state S, got *scenario.Observation) {
 		p.want.Frame = blank
 		p.model.Screen(state, &p.want.Frame)
 	}
+	p.want.Frame.NoBlink = got.Frame.NoBlink // the check on tweaks judges that
 	if !p.options.strictness.on {
 		p.want.Frame.Border = got.Frame.Border
 	}

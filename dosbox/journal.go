@@ -13,6 +13,7 @@ const (
 // journal follows what the launcher has noted while the program ran.
 type journal struct {
 	output  scenario.Transcript
+	places  uint32 // the latest four of those entries
 	speaker speaker
 	toneAge int
 
@@ -24,13 +25,15 @@ type journal struct {
 func (j *journal) read(entries []byte) {
 	for ; len(entries) >= 2; entries = entries[2:] {
 		switch kind, value := entries[0], entries[1]; kind {
-		case launcher.PrintEntry, launcher.EchoEntry:
-			j.output.Add(value, kind == launcher.EchoEntry)
+		case launcher.PrintEntry, launcher.EchoEntry, launcher.TeletypeEntry, launcher.BlackEntry:
+			j.output.Add(value, scenario.Via(kind))
 			if value == bell {
 				j.bells++
 			}
+		case launcher.PlaceEntry:
+			j.places = j.places<<8 | uint32(value)
 		case launcher.VideoEntry:
-			j.output.NoteVideoCall(value)
+			j.output.NoteVideoCall(value, uint16(j.places), uint16(j.places>>16))
 		case launcher.BellEntry:
 			j.bells++
 		case launcher.TickEntry:

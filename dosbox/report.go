@@ -95,7 +95,8 @@ func observation(status *launcher.Status, screen, palette []byte) scenario.Obser
 		f.Mode = status.Mode
 		copy(f.Cells[:2*f.Width()*scenario.Rows], screen)
 		f.Cursor = textCursor(status, f.Width())
-		f.Border = textColour(status.Border)
+		const blinks = 0x08
+		f.Border, f.NoBlink = textColour(status.Border), status.AttributeMode&blinks == 0
 	}
 	f.PointerShown = status.Hidden == 0
 	return o

@@ -10,7 +10,7 @@ import (
 // capture takes what a monitor would show.
 func (m *Machine) capture(f *scenario.Frame) {
 	video := &m.chips.Video
-	f.Border = video.Border()
+	f.Border, f.NoBlink = video.Border(), !video.Graphics() && !video.Blinks()
 	f.PointerShown = m.bios.Mouse.Shown()
 	if video.Graphics() {
 		m.capturePixels(f)

@@ -9,6 +9,7 @@ import (
 	"com86/emu/internal/bios"
 	"com86/emu/internal/dos"
 	"com86/emu/internal/sanitize"
+	"com86/scenario"
 )
 
 // What services add to the count of steps, so that the budget bounds real time.
@@ -21,7 +22,6 @@ const (
 // serviceResults collects what the current service does through its host.
 type serviceResults struct {
 	stdout, stderr []byte
-	echoed         bool              // they hold typed input
 	finding        *sanitize.Finding // the first
 }
 
@@ -49,8 +49,8 @@ func (m *Machine) serve(vector byte) error {
 		m.pass(uint32(min(cost/8, uint64(m.untilNextEvent()))))
 	}
 	if len(m.service.stdout)+len(m.service.stderr) > 0 {
-		m.service.echoed = dos.Serves(vector) && m.dos.Echoed || m.dos.EchoesThroughHook()
-		err = cmp.Or(err, m.flush(&m.service.stdout, m.options.Stdout), m.flush(&m.service.stderr, m.options.Stderr))
+		via := m.printedVia(vector)
+		err = cmp.Or(err, m.flush(&m.service.stdout, via, m.options.Stdout), m.flush(&m.service.stderr, via, m.options.Stderr))
 	}
 	if finding := m.service.finding; finding != nil {
 		m.service.finding = nil
@@ -69,7 +69,8 @@ func (m *Machine) callService(vector byte) error {
 	case bios.VectorMouse:
 		m.asked.Mouse++
 	case bios.VectorVideo:
-		m.output.NoteVideoCall(m.cpu.Reg8(cpu.AH))
+		col, row := m.bios.Cursor()
+		m.output.NoteVideoCall(m.cpu.Reg8(cpu.AH), m.cpu.Reg(cpu.DX), uint16(row<<8|col))
 	}
 	if m.bios.GetsShiftState(vector) {
 		m.asked.KeyFlags++
@@ -82,14 +83,28 @@ func (m *Machine) callService(vector byte) error {
 	return m.serveDOS(vector)
 }
 
-func (m *Machine) flush(printed *[]byte, to io.Writer) error {
+func (m *Machine) printedVia(vector byte) scenario.Via {
+	const fastPrint = 0x29
+	takesColour := vector == bios.VectorVideo || vector == fastPrint && !m.options.IBM
+	switch {
+	case dos.Serves(vector) && m.dos.Echoed || m.dos.EchoesThroughHook():
+		return scenario.Echo
+	case takesColour && m.chips.Video.Graphics() && m.cpu.Reg8(cpu.BL) == 0:
+		return scenario.BlackTeletype
+	case takesColour || m.options.IBM:
+		return scenario.Teletype
+	}
+	return scenario.Console
+}
+
+func (m *Machine) flush(printed *[]byte, via scenario.Via, to io.Writer) error {
 	text := *printed
 	if len(text) == 0 {
 		return nil
 	}
 	*printed = text[:0]
 	for _, char := range text {
-		m.output.Add(char, m.service.echoed)
+		m.output.Add(char, via)
 	}
 	if to == nil {
 		return nil

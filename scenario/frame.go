@@ -25,6 +25,8 @@ type Frame struct {
 	PointerShown bool
 	// Border is the colour around the picture.
 	Border byte
+	// NoBlink says that an attribute's top bit brightens the background.
+	NoBlink bool
 	// Pixels and Palette are empty but in mode 13h. Pixels has a colour's number
 	// for each of 320 by 200 points, row by row, and Palette six bits each of red,
 	// green and blue for 256 colours. They are strings so that frames stay comparable.
@@ -128,13 +130,21 @@ func (f *Frame) Fill(col, row, width, height int, char, attribute byte) {
 	}
 }
 
+// Hides reports whether an attribute gives a character the colour of its background.
+func (f *Frame) Hides(attribute byte) bool {
+	if !f.NoBlink {
+		attribute &^= 0x80
+	}
+	return f.Kind() == TextFrame && attribute&15 == attribute>>4
+}
+
 // Row is the text that can be read in one row, at full width. A character in the
 // colour of its background is a space.
 func (f *Frame) Row(row int) string {
 	var text strings.Builder
 	for col := range f.Width() {
 		char, attribute := f.At(col, row)
-		if f.Kind() == TextFrame && Hides(attribute) {
+		if f.Hides(attribute) {
 			char = ' '
 		}
 		text.WriteRune(Glyph(char))

@@ -41,9 +41,6 @@ var TextPalette = func() (palette []color.RGBA) {
 	return palette
 }()
 
-// Hides reports whether an attribute of text gives a character the colour of its background.
-func Hides(attribute byte) bool { return attribute&15 == attribute>>4&7 }
-
 // Picture works out what the frame looks like.
 func (f *Frame) Picture() *Picture {
 	p := &Picture{

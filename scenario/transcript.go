@@ -11,19 +11,39 @@ const MaxOutput = 4 << 20
 // Char is a character that has been printed.
 type Char struct {
 	Code byte // in code page 437
-	// Echo says that DOS printed it because it was typed.
-	Echo bool
-	// Moved says that the program has placed the cursor, scrolled, or changed the
-	// mode or the page since the character before.
-	Moved bool
+	Via  Via
+	// Move is what the program has done to the screen since the character before.
+	Move Move
 }
+
+// Via is the way by which a character has been printed.
+type Via uint8
+
+// The ways. Only the console obeys ANSI sequences, and only DOSBox's.
+const (
+	Console Via = iota
+	Echo        // DOS printed it because it was typed
+	Teletype
+	BlackTeletype // in colour 0 of mode 13h, which is its background
+)
+
+// Move is a change between two characters. A greater one implies the lesser.
+type Move uint8
+
+// The moves.
+const (
+	Stayed    Move = iota
+	Redrawn        // part of the screen has been scrolled or written, so the row may hold other text
+	Skipped        // the cursor has gone further along its row
+	Elsewhere      // it has gone anywhere else, or the mode or the page has changed
+)
 
 // Transcript is all that a program has printed. The zero value is empty.
 type Transcript struct {
 	sealed *piece // shared with its copies
 	open   []Char
 	size   int64 // also counts what was too much to keep
-	moved  bool
+	pending
 }
 
 type piece struct {
@@ -31,20 +51,42 @@ type piece struct {
 	earlier *piece
 }
 
-// Add appends a character.
-func (t *Transcript) Add(code byte, echo bool) {
-	if t.size++; t.size <= MaxOutput {
-		t.open = append(t.open, Char{code, echo, t.moved})
-	}
-	t.moved = false
+// pending is what has happened since the last character.
+type pending struct {
+	move     Move
+	placed   bool
+	from, to uint16 // the cursor, as row and column
 }
 
-// NoteVideoCall is told of the program's calls of INT 10h, for [Char.Moved].
-func (t *Transcript) NoteVideoCall(function byte) {
+// Add appends a character.
+func (t *Transcript) Add(code byte, via Via) {
+	switch p := t.pending; {
+	case p.from == p.to:
+	case p.from < p.to && p.from>>8 == p.to>>8 && p.move == Stayed:
+		t.move = Skipped
+	default:
+		t.move = Elsewhere
+	}
+	if t.size++; t.size <= MaxOutput {
+		t.open = append(t.open, Char{code, via, t.move})
+	}
+	t.pending = pending{}
+}
+
+// NoteVideoCall is told of the program's calls of INT 10h, for [Char.Move]. The call's DX,
+// and the cursor before it in the same form, matter only if it sets the cursor.
+func (t *Transcript) NoteVideoCall(function byte, dx, cursor uint16) {
 	const setMode, setCursor, setPage, scrollUp, scrollDown, writeString = 0x00, 0x02, 0x05, 0x06, 0x07, 0x13
 	switch function {
-	case setMode, setCursor, setPage, scrollUp, scrollDown, writeString:
-		t.moved = true
+	case setMode, setPage:
+		t.move = Elsewhere
+	case scrollUp, scrollDown, writeString:
+		t.move = max(t.move, Redrawn)
+	case setCursor:
+		if !t.placed {
+			t.placed, t.from = true, cursor
+		}
+		t.to = dx
 	}
 }
 
@@ -71,10 +113,10 @@ func (t *Transcript) Clone() Transcript {
 		t.sealed = &piece{slices.Clone(t.open), t.sealed}
 		t.open = t.open[:0]
 	}
-	return Transcript{sealed: t.sealed, size: t.size, moved: t.moved}
+	return Transcript{sealed: t.sealed, size: t.size, pending: t.pending}
 }
 
 // Restore returns to a clone.
 func (t *Transcript) Restore(clone *Transcript) {
-	*t = Transcript{sealed: clone.sealed, open: t.open[:0], size: clone.size, moved: clone.moved}
+	*t = Transcript{sealed: clone.sealed, open: t.open[:0], size: clone.size, pending: clone.pending}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/xml"
 	"os"
 	"path/filepath"
 	"slices"
@@ -73,8 +74,9 @@ func TestEveryOutputSparesTheUsersFileUnlessForced(t *testing.T) {
 
 func TestNoOutputReplacesAnInputEvenIfForced(t *testing.T) {
 	testkit.Need(t, "nasm")
-	for _, path := range []string{"a.scn", "want.txt", "p.asm", "lib.inc", "data/IN.TXT"} {
-		inFolder(t, "a.scn", "program p.asm\ndrive data\nexpect screen want.txt", "want.txt", "\n", "p.asm", `%include "lib.inc"`, "lib.inc", "ret", "data/IN.TXT", "in")
+	for _, path := range []string{"a.scn", "want.txt", "p.asm", "lib.inc", "art.txt", "data/IN.TXT"} {
+		inFolder(t, "a.scn", "program p.asm\ndrive data\nexpect screen want.txt", "want.txt", "\n", "data/IN.TXT", "in",
+			"p.asm", `%include "lib.inc"`, "lib.inc", "%define ART 'art.txt'\nret\nincbin ART", "art.txt", "*")
 		before := read(t, path)
 		got := words(t, "test a.scn --force --junit "+path)
 		assert.Equal(t, exitBadInput, got.code, path)
@@ -92,12 +94,12 @@ func TestABuildReplacesAnEarlierOneUnlessThatWasEdited(t *testing.T) {
 	a.Db("some text that takes several rows of the listing")
 	earlier, err := a.Assemble()
 	require.NoError(t, err)
-	for _, edited := range []string{"TICTAC.ASM", "TICTAC.COM"} {
+	for _, edited := range []string{"TICTAC.ASM", "TICTAC.COM", "TICTAC.LST"} {
 		require.NoError(t, asmfile.Write("TICTAC", earlier))
 		original := read(t, edited)
-		testkit.WriteFile(t, ".", edited, append(original, "; my note\n"...))
-		assert.Contains(t, words(t, "build tictac -o .").stderr, edited)
-		assert.Error(t, asmfile.Write("TICTAC", earlier))
+		testkit.WriteFile(t, ".", edited, append(original, strings.Repeat(" ", 20)+"; my note\n"...))
+		assert.Equal(t, exitBadInput, words(t, "build tictac -o .").code, edited)
+		assert.ErrorContains(t, asmfile.Write("TICTAC", earlier), edited)
 		assert.Equal(t, earlier.Map(), string(read(t, "TICTAC.MAP")), "all or none")
 
 		testkit.WriteFile(t, ".", edited, original)
@@ -141,6 +143,48 @@ func TestUpdateSparesWhatIsNoGoldenFile(t *testing.T) {
 	}
 }
 
+func TestANewGoldenFileHasOneNameInAnyLetterCase(t *testing.T) {
+	inFolder(t, "a.scn", "program HI.COM\nexpect screen n.txt\nexpect file OUT.TXT N.TXT")
+	assert.Contains(t, words(t, "test --update a.scn").stdout, "want different things in n.txt")
+}
+
+func TestUpdateSparesAGoldenFileThatAFailingScriptShares(t *testing.T) {
+	inFolder(t, "a.scn", "program HI.COM\nexpect screen both.txt", "b.scn", "program HI.COM\nexpect exit 1\nexpect screen both.txt", "both.txt", "old")
+	assert.Contains(t, words(t, "test --update a.scn b.scn").stderr, "a.scn:2 and b.scn:3 want different things")
+	assert.Equal(t, "old", string(read(t, "both.txt")))
+}
+
+func TestAReportSparesOneThatSomebodyElseHasWritten(t *testing.T) {
+	const headings = "submission,a.scn,b.scn,total,possible\n"
+	for text, isOurs := range map[string]bool{
+		headings + "ann,0.1,0.2,0.3,0.3\n\"b, c\",0,0.2,0.2,0.3\n": true,
+		headings + "ann,3,1,4,4\nbob,2,1,3,4\n":                    false, // part of a script's points
+		headings + "ann,3,0,3.5,4\n":                               false,
+		headings + "ann,late,0,0,4\n":                              false,
+		strings.ReplaceAll(headings+"ann,3,1,4,4\n", "\n", "\r\n"): false, // as Excel saves it
+		"submission,essay,total,possible\nann,3,3,4\n":             false,
+	} {
+		inFolder(t, "a.scn", "program HI.COM\nexpect exit 0", "r", text)
+		assert.Equal(t, isOurs, words(t, "test a.scn --csv r").code == 0, text)
+		assert.Equal(t, isOurs, text != string(read(t, "r")), text)
+	}
+	testkit.WriteFile(t, ".", "r", []byte(xml.Header+`<testsuites tests="1" failures="0" errors="0" time="0.25">`+"\n\t<testsuite/>\n</testsuites>"))
+	assert.Contains(t, words(t, "test a.scn --junit r").stderr, "is not a JUnit report")
+}
+
+func TestClashingOutputsAreRefusedBeforeTheWork(t *testing.T) {
+	inFolder(t, "a.scn", "program HI.COM\nexpect exit 0", "class/ann/a.com", "\xC3", "class/ann/b.com", "\xC3")
+	for flags, refusal := range map[string]string{
+		"--html d --coverage d":                             "d is wanted as an HTML report by com86 and as a folder",
+		"--junit d/j.xml --html d":                          "d is wanted as a folder and as an HTML report",
+		"--submissions class --force --csv class/ann/a.com": "an input of this run",
+	} {
+		got := words(t, "test a.scn "+flags)
+		assert.Contains(t, got.stderr, refusal)
+		assert.Empty(t, got.stdout)
+	}
+}
+
 func TestAScreenshotIsNoGoldenImage(t *testing.T) {
 	inFolder(t, "a.scn", "program HI.COM\nexpect exit 0\nscreenshot a.png", "b.scn", "program HI.COM\nexpect image A.PNG")
 	require.Zero(t, words(t, "test a.scn").code)
@@ -169,6 +213,6 @@ func TestAFileThatIsNotValidTextIsRefusedByName(t *testing.T) {
 	for command, name := range map[string]string{"test a.scn": "want.txt", "test --update a.scn": "want.txt", "debug a.scn": "want.txt", "test b.scn": "b.scn"} {
 		got := words(t, command)
 		assert.Equal(t, exitBadInput, got.code)
-		assert.Contains(t, got.stderr, name+" is not valid UTF-8")
+		assert.Contains(t, got.stderr, name+" is not valid text")
 	}
 }

@@ -43,6 +43,7 @@ func (f *machineFlags) addSanitizeTo(cmd *cobra.Command) {
 }
 
 func addForce(cmd *cobra.Command, host *hostfs.Host) {
+	host.HowToForce = ", or replace it with --force"
 	cmd.Flags().BoolVar(&host.Force, "force", false, "replace files that com86 would spare, but never an input or a read-only file")
 }
 

@@ -141,3 +141,13 @@ func checkValues(cmd *cobra.Command, _ []string) (err error) {
 	})
 	return err
 }
+
+const needsInterpreter = "only the interpreter can do that"
+
+// refuseTogether is an error if a flag has been given with one of some others.
+func refuseTogether(cmd *cobra.Command, flag, why string, others ...string) error {
+	if i := slices.IndexFunc(others, cmd.Flags().Changed); i >= 0 && cmd.Flags().Changed(flag) {
+		return fmt.Errorf("--%s cannot go with --%s, since %s; leave one out", flag, others[i], why)
+	}
+	return nil
+}

@@ -77,19 +77,19 @@ func TestBadUsageOfTest(t *testing.T) {
 	script := testkit.WriteFile(t, dir, "a.scn", []byte("program tictac\nexpect not \"?!\""))
 	class := homework + "/submissions"
 	for want, args := range map[string][]string{
-		"--program needs a value":            {"--program", ""},
-		"--submissions needs a value":        {"--submissions", ""},
-		"--drive needs a value":              {"--drive", ""},
-		"has no submissions":                 {"--submissions", t.TempDir()},
-		"--gradescope is for one submission": {"--submissions", class, "--gradescope", filepath.Join(dir, "r.json")},
-		"none of the others can be":          {"--submissions", class, "--update"},
-		"[csv update]":                       {"--csv", filepath.Join(dir, "m.csv"), "--update"},
-		"[gradescope update]":                {"--gradescope", filepath.Join(dir, "r.json"), "--update"},
-		"would count twice":                  {"--submissions", class, dir},
-		"it is an input of this run":         {"--csv", script},
-		"choose dosbox or ibm":               {"--machine", "tandy"},
-		"is NAME=VALUE, not":                 {"--env", "=1"},
-		"has neither MASM.EXE":               {"--assembler", dir},
+		"--program needs a value":              {"--program", ""},
+		"--submissions needs a value":          {"--submissions", ""},
+		"--drive needs a value":                {"--drive", ""},
+		"has no submissions":                   {"--submissions", t.TempDir()},
+		"--gradescope is for one submission":   {"--submissions", class, "--gradescope", filepath.Join(dir, "r.json")},
+		"would become the right answer":        {"--submissions", class, "--update"},
+		"--update cannot go with --csv":        {"--csv", filepath.Join(dir, "m.csv"), "--update"},
+		"--update cannot go with --gradescope": {"--gradescope", filepath.Join(dir, "r.json"), "--update"},
+		"would count twice":                    {"--submissions", class, dir},
+		"it is an input of this run":           {"--csv", script},
+		"choose dosbox or ibm":                 {"--machine", "tandy"},
+		"is NAME=VALUE, not":                   {"--env", "=1"},
+		"has neither MASM.EXE":                 {"--assembler", dir},
 	} {
 		got := com86(t, "", append([]string{"test", script}, args...)...)
 		assert.Equal(t, exitBadInput, got.code, want)

@@ -34,7 +34,7 @@ func playCommand() *cobra.Command {
 		Args: needs("a game (tictac, casual, duel, slide) or a program"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			spec, err := f.pc.open(cmd, args)
-			if err != nil {
+			if err := cmp.Or(refuseTogether(cmd, "dosbox", needsInterpreter, "save", "record"), err); err != nil {
 				return err
 			}
 			if f.inDOSBox {
@@ -48,8 +48,6 @@ func playCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&f.inDOSBox, "dosbox", false, "play in a DOSBox window")
 	cmd.Flags().StringVar(&f.record, "record", "", "save the play as a script in `FILE`")
 	f.save.addTo(cmd, &f.pc.Host)
-	cmd.MarkFlagsMutuallyExclusive("dosbox", "save")
-	cmd.MarkFlagsMutuallyExclusive("dosbox", "record")
 	return cmd
 }
 

@@ -73,7 +73,7 @@ func TestRunChangesTheHostOnlyBySave(t *testing.T) {
 
 	assert.Equal(t, outcome{1, "", "com86: the program looked for in.txt, and there is no drive; --drive DIR, or `drive DIR` in a script, shows it a folder\n"},
 		com86(t, "", "run", ends))
-	assert.Equal(t, outcome{0, "", "com86: the program wrote DATA\\OUT.TXT in memory only; --save DIR keeps what it writes\n"},
+	assert.Equal(t, outcome{0, "", "com86: the program wrote DATA\\OUT.TXT in memory only; --save DIR, before the program's name, keeps what it writes\n"},
 		com86(t, "", "run", "--drive", dir, ends))
 	got := com86(t, "", "run", "--drive", dir, "--save", dir, hangs)
 	assert.Equal(t, exitStopped, got.code)

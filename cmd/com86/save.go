@@ -56,7 +56,7 @@ func (s *saveFlag) write(cmd *cobra.Command, spec run.Spec, m *emu.Machine) erro
 		}
 	}
 	if s.dir == "" {
-		mention("the program wrote %s in memory only; --save DIR keeps what it writes", unsaved)
+		mention("the program wrote %s in memory only; --save DIR, before the program's name, keeps what it writes", unsaved)
 		return nil
 	}
 	mention("not saved, since the program had not finished writing: %s", unsaved)
@@ -69,8 +69,9 @@ func keepAfter(refusal error, host *hostfs.Host, outputs ...hostfs.Output) error
 	if refusal == nil || len(outputs) == 0 {
 		return refusal
 	}
-	if folder, err := host.Keep(outputs...); err == nil {
-		return fmt.Errorf("%w\nnothing is saved there; for now it is kept in %s", refusal, display.Name(folder))
+	folder, err := host.Keep(outputs...)
+	if err != nil {
+		return fmt.Errorf("%w\nnothing is saved there, nor in the cache: %w", refusal, err)
 	}
-	return refusal
+	return fmt.Errorf("%w\nnothing is saved there; for now it is kept in %s", refusal, display.Name(folder))
 }

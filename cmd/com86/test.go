@@ -62,19 +62,17 @@ func testCommand() *cobra.Command {
 	flags.pc.addSanitizeTo(cmd)
 	flags.reports.addTo(cmd, &flags.pc.Host, report.JUnit, report.CSV, report.Gradescope, report.HTML)
 	flags.reports.addCoverage()
-	for _, needsInterpreter := range []string{"sanitize", "trace", "coverage"} {
-		cmd.MarkFlagsMutuallyExclusive("dosbox", needsInterpreter)
-	}
-	cmd.MarkFlagsMutuallyExclusive("submissions", "program")
-	for _, marks := range []string{"submissions", "csv", "gradescope"} {
-		cmd.MarkFlagsMutuallyExclusive(marks, "update") // or a student's output would become the right answer
-	}
 	return cmd
 }
 
 func (flags *testFlags) run(cmd *cobra.Command, paths []string) error {
 	scripts, err := flags.pc.FindScripts(paths...)
-	if err := cmp.Or(err, flags.prepare(cmd)); err != nil {
+	if err := cmp.Or(
+		refuseTogether(cmd, "dosbox", needsInterpreter, "sanitize", "trace", "coverage"),
+		refuseTogether(cmd, "submissions", "both say which programs to run", "program"),
+		refuseTogether(cmd, "update", "a student's output would become the right answer", "submissions", "csv", "gradescope"),
+		err, flags.prepare(cmd),
+	); err != nil {
 		return err
 	}
 	traced := bufio.NewWriter(cmd.ErrOrStderr())

@@ -106,6 +106,9 @@ func TestDOSBoxAgreesOnWhatCannotBeRead(t *testing.T) {
 	testkit.Need(t, "dosbox")
 	const prints = " | mov dx, text | mov ah, 9 | int 21h | ret | line: db 9 | times 11 db 0 | text: db "
 	const reads = "mov dx, line | mov ah, 0Ah | int 21h"
+	const four, blacksOut, mode13 = "mov ax, 0E34h | int 10h | ", "mov ax, 600h | mov cx, bx | mov dx, 184Fh | int 10h | ", "mov ax, 13h | int 10h | "
+	const stopsBlinking = "mov ax, 1003h | int 10h | mov ax, 600h | xor cx, cx | mov dx, 184Fh | mov bh, "
+	goesTo := func(place string) string { return "mov dx, " + place + " | mov ah, 2 | int 10h" }
 	for _, c := range []struct{ source, lines, failure string }{
 		{reads + prints + `10, "$"`, `type "42\n"|expect output "42"`, "only in DOS's echo"},
 		{"mov ah, 1 | int 21h" + prints + `"$"`, `key 7|expect output "7"`, "only in DOS's echo"},
@@ -113,7 +116,22 @@ func TestDOSBoxAgreesOnWhatCannotBeRead(t *testing.T) {
 		{reads + prints + `10, "42$"`, `type "42\n"|expect output "42"`, ""},
 		{"nop" + prints + `"one", 13, "two$"`, `expect output "one"`, "overwritten after a CR"},
 		{reads + " | mov dx, 500h | mov ah, 2 | int 10h" + prints + `"ok$"`, `type "long\n"|expect output line "ok"`, ""},
-		{"mov ax, 600h | mov cx, bx | mov dx, 184Fh | int 10h" + prints + `"OK$"`, `expect output "OK"`, "colour of its background"},
+		{four + goesTo("500h") + prints + `"2$"`, `expect output "42"`, "was not printed"},
+		{four + goesTo("500h") + prints + `"2$"`, `expect output line "4"|expect output line "2"`, ""},
+		{four + goesTo("20") + prints + `"2$"`, `expect output line "4 2"`, ""},
+		{four + goesTo("500h") + " | " + goesTo("1") + prints + `"2$"`, `expect output line "42"`, ""},
+		{four + "mov ax, 3 | int 10h" + prints + `"2$"`, `expect output line "2"`, ""},
+		{four + "nop" + prints + `27, "[1;33m2$"`, `expect output line "42"|expect output not "33"`, ""},
+		{"mov ax, 0E1Bh | int 10h" + prints + `"[1m$"`, `expect output line "←[1m"`, ""},
+		{blacksOut + "nop" + prints + `"OK$"`, `expect output "OK"`, "colour of its background"},
+		{blacksOut + "nop" + prints + `"O", 9, "K$"`, `expect output line "O\tK"`, "colour of its background"},
+		{reads + " | mov ax, 600h | mov cx, 100h | mov dx, 184Fh | int 10h" + prints + `10, "42$"`, `type "42\n"|expect output "42"`, "colour of its background"},
+		{mode13 + four + "nop" + prints + `"$"`, `expect output "4"`, "colour of its background"},
+		{mode13 + "inc bx | " + four + "nop" + prints + `"$"`, `expect output "4"`, ""},
+		{stopsBlinking + "99h | int 10h" + prints + `"OK$"`, `expect "OK"`, "colour of its background"},
+		{stopsBlinking + "0F7h | int 10h" + prints + `"OK$"`, `expect "OK"`, ""},
+		{"nop" + prints + `"a line that is long enough to meet every kind of junk, were it only there$"`, `junk|expect output match /a.*there/`, ""},
+		{reads + prints + `"$"`, "buzz|expect tones 0", "heard"},
 		{"cmp byte [2000h], 0 | jne $+2" + prints + `"$"`, "sanitize|expect exit any", "sanitizer"},
 		{"mov al, [2000h] | mov ah, 4Ch | int 21h" + prints + `"$"`, "junk|expect exit 0", "wanted exit code 0"},
 	} {

@@ -32,6 +32,7 @@ func (j *nasmJob) addHiddenIncludes(ctx context.Context) {
 		}
 		if isRule && !j.isCopy(path) {
 			j.includes = append(j.includes, filepath.Clean(path))
+			j.host.Protect(path)
 		}
 	}
 }

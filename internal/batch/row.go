@@ -25,7 +25,7 @@ type row struct {
 
 func (b *Batch) addRow(submission marking.Submission, tag string) {
 	r := &row{Batch: b, submission: submission, tag: tag, hits: map[string][]emu.Hit{}}
-	r.folder = sync.OnceValues(func() (*marking.Folder, error) { return marking.ReadFolder(submission.Path) })
+	r.folder = sync.OnceValues(func() (*marking.Folder, error) { return marking.ReadFolder(&b.Loader.Host, submission.Path) })
 	for _, s := range b.scripts {
 		r.cases = append(r.cases, &testCase{row: r, script: s, done: make(chan struct{})})
 	}

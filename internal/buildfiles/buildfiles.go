@@ -20,7 +20,7 @@ var listingStart = regexp.MustCompile(`\A( {20};.*\n|\n)*0100  .*\.go:\d+\n`)
 var goLine = regexp.MustCompile(`(?m) \S+\.go:\d+$`)
 
 // Outputs are a program's [asm.Program.Files]. The earlier build's map vouches for its
-// .COM, and its listing for its .ASM, so that neither is replaced once it has been edited.
+// .COM, and its listing and .ASM for each other, so that none is replaced once it has been edited.
 func Outputs(stem string, program *asm.Program) (outputs []hostfs.Output) {
 	earlier := func(extension string) string {
 		data, _ := new(hostfs.Host).ReadFile(stem+extension, 16<<20) // what cannot be read vouches for nothing
@@ -28,7 +28,10 @@ func Outputs(stem string, program *asm.Program) (outputs []hostfs.Output) {
 	}
 	isOurs := map[string]func(old []byte) bool{
 		".MAP": func(old []byte) bool { return bytes.HasPrefix(old, []byte("com86 map ")) },
-		".LST": func(old []byte) bool { return listingStart.MatchString(hostfs.Decode(old)) },
+		".LST": func(old []byte) bool {
+			listing, source := hostfs.Decode(old), earlier(".ASM")
+			return listingStart.MatchString(listing) && (source == "" || isListed(source, listing))
+		},
 		".COM": func(old []byte) bool {
 			return strings.Contains(earlier(".MAP"), fmt.Sprintf("\nimage %d %08X\n", len(old), crc32.ChecksumIEEE(old)))
 		},

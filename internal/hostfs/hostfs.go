@@ -17,8 +17,10 @@ import (
 // read, so that no output replaces it. The zero value is ready for use, by
 // several goroutines at once.
 type Host struct {
-	// Force lets an output replace any file but an input or a read-only one.
-	Force bool
+	// Force lets an output replace any file but an input or a read-only one. HowToForce
+	// ends a refusal that it would overrule.
+	Force      bool
+	HowToForce string
 
 	mutex    sync.Mutex
 	inputs   map[stamp][]input

@@ -66,7 +66,8 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// spelling is the name of the folder's entry that equals name but for case, or else name.
+// spelling is the name of the folder's entry that equals name but for case, or else the first
+// spelling that was asked for, so that a file yet to be written also has one name.
 // A folder is listed once, so that many scripts do not each list a large one.
 func (h *Host) spelling(folder, name string) string {
 	h.mutex.Lock()
@@ -81,7 +82,9 @@ func (h *Host) spelling(folder, name string) string {
 			h.listings[folder][strings.ToUpper(entry.Name())] = entry.Name()
 		}
 	}
-	return cmp.Or(h.listings[folder][strings.ToUpper(name)], name)
+	names, key := h.listings[folder], strings.ToUpper(name)
+	names[key] = cmp.Or(names[key], name)
+	return names[key]
 }
 
 // IsFolder reports whether a path leads to a folder.

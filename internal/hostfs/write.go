@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+
+	"com86/internal/display"
 )
 
 // Output is a file to write.
@@ -69,15 +71,12 @@ func cannotWrite(path string, err error) error {
 
 // allow is the one rule on what an output may replace.
 func (h *Host) allow(o Output, hasData bool) (changes bool, err error) {
-	if other := h.plan(o); other != o.Kind.Name {
-		return false, fmt.Errorf("it is wanted as %s and as %s; give each a name of its own", other, o.Kind.Name)
-	}
-	if !exists(o.Path) {
-		return true, nil
+	if err := h.plan(RealPath(o.Path), o.Kind.Name); err != nil || !exists(o.Path) {
+		return err == nil, err
 	}
 	file, err := os.Stat(o.Path)
 	if err != nil || !file.Mode().IsRegular() {
-		return false, errors.New("it is not a regular file")
+		return false, errors.New("it is not a regular file, nor a link to one")
 	}
 	old, err := readAtMost(os.Open, o.Path, min(file.Size(), maxOutput))
 	if err != nil || hasData && bytes.Equal(old, o.Data) {
@@ -92,21 +91,24 @@ func (h *Host) allow(o Output, hasData bool) (changes bool, err error) {
 	case file.Mode()&ownerMayWrite == 0:
 		return false, errors.New("it is read-only")
 	case !isEarlier && !h.Force && len(old) > 0:
-		return false, fmt.Errorf("a file of that name exists, and is not %s; move it away, or replace it with --force", o.Kind.Name)
+		return false, fmt.Errorf("a file of that name exists, and is not %s; move it away%s", o.Kind.Name, h.HowToForce)
 	}
 	return true, nil
 }
 
-// plan returns the kind of the first output that was meant for the same file.
-func (h *Host) plan(o Output) (kind string) {
-	path := RealPath(o.Path)
+// plan notes what a path and its folders are wanted as, and refuses a second use.
+func (h *Host) plan(path, kind string) error {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	if h.planned == nil {
 		h.planned = map[string]string{}
 	}
-	h.planned[path] = cmp.Or(h.planned[path], o.Kind.Name)
-	return h.planned[path]
+	for ; path != filepath.Dir(path); path, kind = filepath.Dir(path), "a folder" {
+		if h.planned[path] = cmp.Or(h.planned[path], kind); h.planned[path] != kind {
+			return fmt.Errorf("%s is wanted as %s and as %s; give each a name of its own", display.Name(filepath.Base(path)), h.planned[path], kind)
+		}
+	}
+	return nil
 }
 
 // Write writes all of some files or none, and makes their folders. None is ever seen in part,

@@ -77,7 +77,7 @@ func TestWriteIsAllOrNothingAndNamesWhatHasChanged(t *testing.T) {
 	dir, host := t.TempDir(), new(hostfs.Host)
 	old, same := testkit.WriteFile(t, dir, "old", []byte("report")), testkit.WriteFile(t, dir, "same", []byte("notes"))
 	outputs := []hostfs.Output{{Path: old, Kind: report}, {Path: same, Data: []byte("notes")}, {Path: filepath.Join(dir, "a", "b", "new")}}
-	_, err := host.Write(append(outputs, hostfs.Output{Path: filepath.Join(same, "below")})...)
+	_, err := new(hostfs.Host).Write(append(outputs, hostfs.Output{Path: filepath.Join(same, "below")})...)
 	require.Error(t, err)
 	assert.Equal(t, map[string]string{"old": "report", "same": "notes"}, contents(t, dir))
 
@@ -92,7 +92,8 @@ func TestCheckLeavesNoTrace(t *testing.T) {
 	path := filepath.Join(dir, "a", "file")
 	require.NoError(t, host.Check(path, report))
 	assert.ErrorContains(t, host.Check(dir+"/a/../a/file", hostfs.Kind{Name: "a picture"}), "wanted as a report by com86 and as a picture")
-	assert.ErrorContains(t, host.Check(dir, report), "not a regular file")
+	assert.ErrorContains(t, host.Check(filepath.Dir(path), report), "a is wanted as a folder")
+	assert.ErrorContains(t, new(hostfs.Host).Check(dir, report), "not a regular file")
 	entries, err := os.ReadDir(dir)
 	require.NoError(t, err)
 	assert.Empty(t, entries)

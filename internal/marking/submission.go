@@ -65,10 +65,14 @@ type Folder struct {
 	entries            int
 }
 
-// ReadFolder lists a submission that is a folder.
-func ReadFolder(path string) (*Folder, error) {
+// ReadFolder lists a submission that is a folder. Each program in it counts as an input, chosen or not.
+func ReadFolder(host *hostfs.Host, path string) (*Folder, error) {
 	f := &Folder{path: path}
-	switch err := f.read(""); {
+	err := f.read("")
+	for _, name := range f.candidates {
+		host.Protect(filepath.Join(path, name))
+	}
+	switch {
 	case err != nil || len(f.candidates) > 0:
 		return f, err
 	case len(f.others) > 0:

@@ -1,6 +1,12 @@
 package report
 
 import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"math"
+	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -23,6 +29,30 @@ func marksAsCSV(o *result.Outcome) ([]byte, error) {
 		writeRow(append([]string{textCell(mark.Name())}, figures(mark)...)...)
 	}
 	return []byte(out.String()), nil
+}
+
+// isUneditedCSV recognises a table that [marksAsCSV] could have written: a script gives all its points
+// or none, and they add up. So marks that a teacher has entered, or saved from a spreadsheet, are spared.
+func isUneditedCSV(old []byte) bool {
+	rows, err := csv.NewReader(bytes.NewReader(old)).ReadAll()
+	if err != nil || !regexp.MustCompile(`\Asubmission,.*\.(?i:scn)"?,total,possible\n`).Match(old) {
+		return false
+	}
+	worth := make([]float64, len(rows[0])) // by column
+	for _, row := range rows[1:] {
+		sum := 0.0
+		for i, cell := range row[1 : len(row)-2] {
+			points, err := strconv.ParseFloat(cell, 64)
+			if worth[i] = cmp.Or(worth[i], points); err != nil || points != 0 && points != worth[i] {
+				return false
+			}
+			sum += points
+		}
+		if row[len(row)-2] != number(math.Round(100*sum)/100) {
+			return false
+		}
+	}
+	return true
 }
 
 // textCell keeps a name as it is when a spreadsheet opens the file. Unlike

@@ -17,6 +17,9 @@ type junitCounts struct {
 	Time     seconds `xml:"time,attr"`
 }
 
+// junitTotals matches those counts, to the end of their line.
+const junitTotals = ` tests="\d+" failures="\d+" errors="\d+" time="[\d.]+">\r?\n`
+
 type junitSuite struct {
 	Name string `xml:"name,attr"`
 	junitCounts

@@ -27,11 +27,11 @@ var (
 	}
 	JUnit = Format{
 		"junit", "also write the results as JUnit XML to `FILE`",
-		hostfs.Earlier("a JUnit report", `\A<\?xml .*\?>\r?\n<testsuites tests="\d+" failures="\d+" errors="\d+" time="[\d.]+">`), junit,
+		hostfs.Earlier("a JUnit report", `\A<\?xml .*\?>\r?\n<testsuites`+junitTotals+`  <testsuite name="[^"]*"`+junitTotals+`    <testcase name=`), junit,
 	}
 	CSV = Format{
 		"csv", "write the marks to `FILE`, for a spreadsheet",
-		hostfs.Earlier("a table of marks", `\Asubmission,(.*,)?total,possible\n`), marksAsCSV,
+		hostfs.Kind{Name: "an unedited table of marks by com86", Updates: hostfs.OnDrive, Replaces: isUneditedCSV}, marksAsCSV,
 	}
 	Gradescope = Format{
 		"gradescope", "write one submission's marks to `FILE`, as Gradescope's results.json",

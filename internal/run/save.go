@@ -73,9 +73,11 @@ func (l *Loader) SaveGolden(plays []*Played) {
 			l.Protect(l.DrivePath(p.spec.DriveFolder, used))
 		}
 	}
-	plays = slices.DeleteFunc(slices.Clone(plays), func(p *Played) bool { return p.Status != result.Passed })
-	disputes := findDisputes(plays)
+	disputes := findDisputes(slices.DeleteFunc(slices.Clone(plays), func(p *Played) bool { return p.script == nil }))
 	for _, p := range plays {
+		if p.Status != result.Passed {
+			continue
+		}
 		isOnDrive := false
 		for folder := range l.drives.Range {
 			isOnDrive = isOnDrive || hostfs.IsWithin(p.Script.Name, folder.(string))
@@ -96,6 +98,7 @@ func (l *Loader) SaveGolden(plays []*Played) {
 }
 
 // findDisputes has an error for each golden file in which two lines want different things, by its real path.
+// A line that a failing script has not reached still wants what the file has.
 func findDisputes(plays []*Played) map[string]error {
 	type claim struct {
 		place, data string
@@ -105,11 +108,14 @@ func findDisputes(plays []*Played) map[string]error {
 	for _, p := range plays {
 		for _, file := range p.script.Files {
 			data, isNew := p.Golden[file.Path]
+			if p.Status != result.Passed && !file.Exists {
+				continue
+			}
 			key, mine := hostfs.RealPath(file.Path), claim{fmt.Sprint(display.Name(p.Script.Name), ":", file.Line), string(data), isNew}
 			if other, claimed := claims[key]; !claimed {
 				claims[key] = mine
 			} else if other.data != mine.data || other.isNew != isNew {
-				disputes[key] = fmt.Errorf("%s and %s want different things in %s; give each a file of its own", other.place, mine.place, display.Name(file.Path))
+				disputes[key] = fmt.Errorf("%s and %s want different things in %s; mend any that fails, or give each a file of its own", other.place, mine.place, display.Name(file.Path))
 			}
 		}
 	}

@@ -31,15 +31,17 @@ func newInspectable(printed string) *inspectable {
 
 // print takes what stands between [ and ] for the echo of typed input, and ~ for a move of the cursor.
 func (m *inspectable) print(text string) {
-	echo := false
+	via := scenario.Console
 	for _, code := range []byte(text) {
 		switch code {
-		case '[', ']':
-			echo = code == '['
+		case '[':
+			via = scenario.Echo
+		case ']':
+			via = scenario.Console
 		case '~':
-			m.output.NoteVideoCall(2)
+			m.output.NoteVideoCall(6, 0, 0)
 		default:
-			m.output.Add(code, echo)
+			m.output.Add(code, via)
 		}
 	}
 }

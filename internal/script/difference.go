@@ -65,6 +65,8 @@ func compareFrames(want, got *scenario.Frame) *Difference {
 	switch {
 	case want.Cursor != got.Cursor:
 		return differs(fmt.Sprint("cursor ", want.Cursor), "wanted the cursor %v, found it %v", want.Cursor, got.Cursor)
+	case want.NoBlink != got.NoBlink:
+		return differs("untweaked", "blinking is switched off in only one of them")
 	case want.Border != got.Border:
 		return differs(fmt.Sprintf("border %02X", want.Border), "wanted border color %02X, found %02X", want.Border, got.Border)
 	}

@@ -45,11 +45,22 @@ func (p *player) expectPrinted(want pattern) error {
 		searched = o.read
 		return unless(o.find(want, ended) >= 0, "not found")
 	})
+	var hidden []scenario.Place
+	judged := map[string]bool{} // the same text may come a million times
+	canBeRead := func(o *output, start, end int) bool {
+		if !outsideEcho(o, start, end) || judged[string(o.text[start:end])] {
+			return false
+		}
+		judged[string(o.text[start:end])], hidden = true, o.hiddenAt(&p.machine.Observe().Frame, start, end)
+		return len(hidden) == 0
+	}
 	switch {
 	case err != nil && !isMismatch(err):
 		return err
-	case o.find(want, outsideEcho) >= 0:
-		return p.checkNotHidden(want)
+	case o.find(want, canBeRead) >= 0:
+		return nil
+	case p.wouldMatch(want, func(c *scenario.Char) { c.Via = min(c.Via, scenario.Teletype) }):
+		return unless(false, want.String()+" is not on the screen\n"+isHidden, hidden...)
 	case o.find(want, anywhere) >= 0:
 		return unless(false, want.String()+" was not printed by the program\nit is only in DOS's echo of what was typed")
 	}
@@ -59,10 +70,10 @@ func (p *player) expectPrinted(want pattern) error {
 // nearestOutput shows the part of the output that comes closest to a pattern.
 func (p *player) nearestOutput(want pattern, text string) string {
 	if _, shown := want.onScreen(&p.machine.Observe().Frame); shown {
-		return "it is on the screen, but was not put there through DOS or the BIOS's teletype; check it without `output`"
+		return "it is on the screen, but was not printed in one piece through DOS or the BIOS's teletype; check it without `output`"
 	}
-	if p.wasOverwritten(want) {
-		return "it was overwritten after a CR that had no LF; end each line with 0Dh, 0Ah"
+	if p.wouldMatch(want, keepLine) {
+		return "it was overwritten after a CR that had no LF; a line that is to stay ends with 0Dh, 0Ah"
 	}
 	if text == "" {
 		return "the program has printed nothing"
@@ -87,15 +98,19 @@ func (p *player) nearestOutput(want pattern, text string) string {
 	return ending
 }
 
-// wasOverwritten reports whether a pattern would be in the output if each CR had ended its line.
-func (p *player) wasOverwritten(want pattern) bool {
+// wouldMatch reports whether a pattern would be in the output if each character were changed.
+func (p *player) wouldMatch(want pattern, change func(*scenario.Char)) bool {
 	printed, _ := p.machine.Output().Since(0) // it has been read before
 	for i := range printed {
-		printed[i].Moved = printed[i].Moved || printed[i].Code == '\r'
+		change(&printed[i])
 	}
-	var whole output
-	whole.add(printed)
-	return whole.find(want, outsideEcho) >= 0
+	return new(output).add(printed).find(want, outsideEcho) >= 0
+}
+
+func keepLine(char *scenario.Char) {
+	if char.Code == '\r' {
+		char.Code = '\n'
+	}
 }
 
 // nearestText shows the output from where the longest start of the wanted text is.

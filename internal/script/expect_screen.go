@@ -57,10 +57,10 @@ func (a *arguments) mustFitScreen(p pattern) {
 }
 
 func (p *player) explainAbsence(want pattern) error {
-	if err := p.checkNotHidden(want); err != nil {
-		return err
-	}
 	absence := &mismatch{problem: want.String() + " is not on the screen"}
+	if places, isThere := want.onScreen(withHiddenText(&p.machine.Observe().Frame)); isThere {
+		return unless(false, absence.problem+"\n"+isHidden, places...)
+	}
 	if p.readOutput() == nil && p.printed.find(want, anywhere) >= 0 { // without the output there is just no hint
 		absence.problem += "\nit was printed, but has scrolled away or been overwritten; `expect output` looks at all that was printed"
 		return absence
@@ -72,36 +72,6 @@ func (p *player) explainAbsence(want pattern) error {
 		absence.places = differingCells(row, strings.Repeat(" ", margin)+want.text, shown[row])
 	}
 	return absence
-}
-
-const isHidden = "it is there, but in the colour of its background, so it cannot be seen"
-
-// checkNotHidden fails if the screen has a pattern only where it cannot be seen.
-func (p *player) checkNotHidden(want pattern) error {
-	frame := &p.machine.Observe().Frame
-	all := withHiddenText(frame)
-	if all == frame {
-		return nil
-	}
-	places, isThere := want.onScreen(all)
-	_, isSeen := want.onScreen(frame)
-	return unless(isSeen || !isThere, want.String()+" is not on the screen\n"+isHidden, places...)
-}
-
-// withHiddenText shows the characters that are in the colour of their background.
-// If there are none, it is the frame itself.
-func withHiddenText(f *scenario.Frame) *scenario.Frame {
-	shown := f
-	for i := 0; i < len(f.Cells) && f.Kind() == scenario.TextFrame; i += 2 {
-		if !scenario.Hides(f.Cells[i+1]) || scenario.Glyph(f.Cells[i]) == ' ' {
-			continue
-		}
-		if shown == f {
-			shown = new(*f)
-		}
-		shown.Cells[i+1] ^= 1
-	}
-	return shown
 }
 
 func rows(f *scenario.Frame) []string {

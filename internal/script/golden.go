@@ -156,12 +156,11 @@ func parseGoldenOutput(s *Script, a *arguments) action {
 		if err := p.readOutput(); err != nil {
 			return err
 		}
-		for _, line := range p.printed.lastLines(scenario.Rows) {
-			if err := p.checkNotHidden(pattern{text: line, wholeLine: true}); err != nil {
-				return err
-			}
+		if err := p.printed.checkLastLines(&p.machine.Observe().Frame); err != nil {
+			return err
 		}
-		return p.expectGolden(goldenLines("output", file, string(p.printed.text)))
+		printed, _ := p.machine.Output().Since(0) // it has just been read
+		return p.expectGolden(goldenLines("output", file, GoldenOutput(printed)))
 	}
 }
 

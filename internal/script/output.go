@@ -2,7 +2,7 @@ package script
 
 import (
 	"bytes"
-	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"com86/scenario"
@@ -12,6 +12,9 @@ import (
 // back, and what follows overwrites, as on the screen. Tabs stay, long lines are not
 // wrapped, and the bell leaves nothing. It is built up piece by piece.
 type output struct {
+	// asGolden keeps ANSI sequences as text, and lets no move of the cursor end a line.
+	asGolden bool
+
 	text   []byte         // in UTF-8; lines that have ended lack their trailing blanks
 	echoed []bool         // for each byte of text
 	blanks map[int]string // those trailing blanks, by the offset of the line's end
@@ -21,26 +24,32 @@ type output struct {
 	row      []scenario.Char // the rest, a cell for each column
 	col      int
 	returned bool // the latest character was a CR
+	sequence int  // how many characters of an ANSI sequence have come
 
 	lastMatch int
 	absent    map[string]int // how much text is known to lack each pattern
 }
 
 // OutputText is printed characters as `expect output` reads them, with any blanks at the ends of the lines left out.
-func OutputText(printed []scenario.Char) string {
-	var o output
-	o.add(printed)
-	return string(o.text)
+func OutputText(printed []scenario.Char) string { return string(new(output).add(printed).text) }
+
+// GoldenOutput is the same as a golden file has them.
+func GoldenOutput(printed []scenario.Char) string {
+	return string((&output{asGolden: true}).add(printed).text)
 }
 
 const tabWidth = 8
 
-func (o *output) add(printed []scenario.Char) {
+func (o *output) add(printed []scenario.Char) *output {
 	o.read += len(printed)
 	o.text, o.echoed = o.text[:o.final], o.echoed[:o.final]
 	for _, char := range printed {
-		if char.Moved { // what follows is somewhere else on the screen
-			o.leaveRow()
+		o.follow(char.Move)
+		switch {
+		case char.Via == scenario.Console && o.takesSequence(char.Code):
+			continue
+		case char.Via == scenario.BlackTeletype && !strings.ContainsRune("\a\b\t\r\n", rune(char.Code)):
+			char.Code = ' '
 		}
 		switch char.Code {
 		case '\a':
@@ -64,6 +73,46 @@ func (o *output) add(printed []scenario.Char) {
 	if o.returned && o.inLine() { // a last CR ends its line, until something follows
 		o.endLine(o.final)
 	}
+	return o
+}
+
+// follow keeps text apart that is apart on the screen. Nothing before a move is known to be overwritten.
+func (o *output) follow(move scenario.Move) {
+	if move == scenario.Stayed {
+		return
+	}
+	o.leaveRow()
+	switch {
+	case o.asGolden || !o.inLine():
+	case move == scenario.Elsewhere:
+		o.endLine(0)
+	case move == scenario.Skipped && o.text[len(o.text)-1] != ' ':
+		o.write(' ', false)
+	}
+}
+
+// takesSequence obeys an ANSI sequence as DOSBox's console does, and reports whether a character is part of one.
+func (o *output) takesSequence(code byte) bool {
+	const escape = 0x1B
+	switch o.sequence++; {
+	case o.asGolden && code == escape: // or after a CR the sequence would overwrite text
+		o.leaveRow()
+		fallthrough
+	case o.asGolden || o.sequence == 1 && code != escape:
+		o.sequence = 0
+		return false
+	case o.sequence == 1, o.sequence == 2 && code == '[', o.sequence > 2 && strings.ContainsRune("0123456789;", rune(code)):
+		return true
+	case o.sequence == 2:
+	case code == 'K':
+		o.row = o.row[:o.col]
+	case code == 'C':
+		o.follow(scenario.Skipped)
+	case strings.ContainsRune("ABDHJfu", rune(code)):
+		o.follow(scenario.Elsewhere)
+	}
+	o.sequence = 0
+	return true
 }
 
 func (o *output) inLine() bool { return len(o.text) > 0 && o.text[len(o.text)-1] != '\n' }
@@ -77,7 +126,7 @@ func (o *output) put(char scenario.Char) {
 		o.row = append(o.row, scenario.Char{})
 	}
 	if o.row[o.col].Code == '\t' && char.Code != '\t' { // what is left of the tab becomes spaces
-		for i := o.col - o.col%tabWidth; i <= o.col|(tabWidth-1); i++ {
+		for i := o.col - o.col%tabWidth; i <= o.col|(tabWidth-1) && i < len(o.row); i++ {
 			if o.row[i].Code == '\t' {
 				o.row[i].Code = ' '
 			}
@@ -97,9 +146,9 @@ func (o *output) leaveRow() {
 func (o *output) writeRow() {
 	for col, char := range o.row {
 		if char.Code != '\t' {
-			o.write(scenario.Glyph(char.Code), char.Echo)
+			o.write(scenario.Glyph(char.Code), char.Via == scenario.Echo)
 		} else if col%tabWidth == tabWidth-1 {
-			o.write('\t', char.Echo)
+			o.write('\t', char.Via == scenario.Echo)
 		}
 	}
 }
@@ -119,16 +168,4 @@ func (o *output) endLine(limit int) {
 	}
 	o.text, o.echoed = o.text[:end], o.echoed[:end]
 	o.write('\n', false)
-}
-
-// lastLines lists those of the last few lines that have text, and no typed input.
-func (o *output) lastLines(count int) (lines []string) {
-	for end := len(o.text); end > 0 && count > 0; count-- {
-		start := bytes.LastIndexByte(o.text[:end], '\n') + 1
-		if line := trimLine(string(o.text[start:end])); line != "" && !slices.Contains(o.echoed[start:end], true) {
-			lines = append(lines, line)
-		}
-		end = start - 1
-	}
-	return lines
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"com86/internal/script"
 	"com86/scenario"
 )
 
@@ -17,14 +18,31 @@ func TestOutputAsLines(t *testing.T) {
 	for printed, want := range map[string]string{
 		"a\r\nb": "a\nb", "a\nb": "a\nb", "a\n\rb": "a\nb", "a\r\r\nb": "a\nb", "a \t\r\nb ": "a\nb ",
 		"a\r\n\r\nb": "a\n\nb", "a\r\n\nb": "a\n\nb", "a\n\r\n\rb": "a\n\nb", "\r\na": "\na",
-		"ax\b \bb\a": "ab", "\b\x01\x00\xDB\x1B": "☺ █←",
+		"ax\b \bb\a": "ab", "\b\x01\x00\xDB\x1A": "☺ █→",
 		// A CR goes back to the start of the screen's row.
 		"a\rb\r\n": "b\n", "abc\rx": "xbc", "abc\r": "abc\n", "a\tb\rxy": "xy      b", "a\tb\rx": "x\tb", "abc\r\td": "\td",
 		row + "ab\rc": row + "cb", row + "\rc": row + "\nc",
-		// After a move of the cursor, nothing is known to be overwritten.
+		// After a scroll, nothing is known to be overwritten.
 		"Name? Ada\r~Hi": "Name? Ada\nHi", "a\r~\r\nb": "a\nb", "Menu~abc\rx": "Menuxbc",
 	} {
 		assert.Equal(t, want, newInspectable(printed).printed(), "%q", printed)
+	}
+}
+
+func TestANSISequencesActButAGoldenFileKeepsThem(t *testing.T) {
+	for printed, want := range map[string][2]string{
+		"Sum: \x1B[1;33m42\x1B[0m": {"Sum: 42", "Sum: ←[1;33m42←[0m"},
+		"working\r\x1B[Kok":        {"ok", "working\n←[Kok"},
+		"42\r\x1B[4;1HBye":         {"42\nBye", "42\n←[4;1HBye"},
+		"4\x1B[5C2":                {"4 2", "4←[5C2"},
+		"4\x1Bx2":                  {"42", "4←x2"},
+		"\t\b\x1B[K\bx":            {"      x", "\t←[x"},
+	} {
+		var chars []scenario.Char
+		for _, code := range []byte(printed) {
+			chars = append(chars, scenario.Char{Code: code})
+		}
+		assert.Equal(t, want, [2]string{script.OutputText(chars), script.GoldenOutput(chars)}, "%q", printed)
 	}
 }
 

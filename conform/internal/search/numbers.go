@@ -21,7 +21,7 @@ const (
 // one: a space starts each, and leading zeros are left out. A hyphen that follows
 // a letter or a digit is no minus.
 func (n *numberReader) read(printed []scenario.Char) (numbers []byte) {
-	if len(printed) > 0 && printed[0].Code == '\r' { // which leaves no trace in the text
+	if len(printed) > 0 && (printed[0].Code == '\r' || printed[0].Move >= scenario.Skipped) { // which leave no trace in the text
 		*n = afterOther
 	}
 	for _, char := range []byte(script.OutputText(printed)) {

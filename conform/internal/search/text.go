@@ -57,7 +57,7 @@ func (s *side) output() []scenario.Char {
 }
 
 func linesOf(printed []scenario.Char) []string {
-	lines := strings.Split(script.OutputText(printed), "\n")
+	lines := strings.Split(script.GoldenOutput(printed), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " \t")
 	}
@@ -72,12 +72,12 @@ func skewOf(printed []scenario.Char) string {
 	for start > 0 && printed[start-1].Code != '\n' {
 		start--
 	}
-	then := func(more ...scenario.Char) string { return script.OutputText(slices.Concat(printed[start:], more)) }
+	then := func(more ...scenario.Char) string { return script.GoldenOutput(slices.Concat(printed[start:], more)) }
 	return then(scenario.Char{Code: 'x'}) + then(scenario.Char{Code: '\n'}, scenario.Char{Code: 'y'})
 }
 
 func (s *side) outputCheck() script.Check {
-	return script.Expect("output file").WithGolden(".txt", []byte(script.OutputText(s.output())))
+	return script.Expect("output file").WithGolden(".txt", []byte(script.GoldenOutput(s.output())))
 }
 
 // compareNumbers compares the numbers in what has been printed since the sides were last judged.

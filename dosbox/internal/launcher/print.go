@@ -103,7 +103,7 @@ func (a launcher) printing() {
 
 	a.Proc("fast_print_hook", func() {
 		a.saveRegisters()
-		a.Call("note_print")
+		a.Call("note_teletype")
 		a.Mov(AX, Word(BP, savedAX))
 		a.Mov(Byte("printing"), 1)
 		a.callOld("fast_print")

@@ -1,5 +1,7 @@
 package launcher
 
+import "com86/scenario"
+
 // The launcher reads commands from one file and writes records to another. It
 // opens both on a drive of its own, which is gone before the program starts.
 const (
@@ -60,11 +62,16 @@ const (
 // The kinds of entry in the journal. A write to one of the speaker's ports has
 // the port's number as its kind.
 const (
-	PrintEntry = 0
-	TickEntry  = 1
-	BellEntry  = 2 // a bell that is no part of the output
-	EchoEntry  = 3 // a character that is printed because it was typed
-	VideoEntry = 4 // a call of INT 10h, with its function
+	// These have a character that has been printed.
+	PrintEntry    = byte(scenario.Console)
+	EchoEntry     = byte(scenario.Echo)
+	TeletypeEntry = byte(scenario.Teletype)
+	BlackEntry    = byte(scenario.BlackTeletype)
+
+	TickEntry  = 4
+	BellEntry  = 5 // a bell that is no part of the output
+	VideoEntry = 6 // a call of INT 10h, with its function
+	PlaceEntry = 7 // four come before a call that sets the cursor: its row and column, then DH and DL
 
 	PortTone         = 0x42
 	PortTimerControl = 0x43
@@ -92,7 +99,8 @@ type Status struct {
 	Tainted byte
 	Hidden  byte // the mouse pointer, unless zero
 	Mode    byte
-	Border  byte
+	// These are the attribute controller's registers 10h and 11h.
+	AttributeMode, Border byte
 	// ColourMask is ANDed with each pixel before the palette is looked up.
 	ColourMask byte
 	// These are the video controller's registers 0Ah to 0Fh.
@@ -112,6 +120,7 @@ const (
 	statusTainted
 	statusHidden
 	statusMode
+	statusAttributeMode
 	statusBorder
 	statusColourMask
 	statusCRTC

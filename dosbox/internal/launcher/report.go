@@ -47,6 +47,18 @@ func (a launcher) report() {
 		a.Ret()
 	})
 
+	a.Comment("Notes that the teletype has printed the program's AL in the colour BL. Clobbers AX and ES.")
+	a.Proc("note_teletype", func() {
+		a.lowMemory()
+		a.Mov(AL, Byte(BP, savedAX))
+		a.Mov(AH, TeletypeEntry)
+		a.Cmp(Byte(ES, biosMode), graphicsMode)
+		a.Jne("note")
+		a.Test(BL, BL)
+		a.Jnz("note")
+		a.Mov(AH, BlackEntry)
+		a.Jmp("note")
+	})
 	a.Comment("Notes that AL has been printed. Clobbers AH.")
 	a.Proc("note_print", func() {
 		a.Mov(AH, Byte("print_entry"))

@@ -26,9 +26,13 @@ func (a launcher) screen() {
 			a.Call("read_crtc")
 			a.Mov(Byte("status", statusCRTC+i), AL)
 		}
-		a.Mov(AX, 0x1008)
-		a.callOld("video")
-		a.Mov(Byte("status", statusBorder), BH)
+		const getAttributeRegister, attributeMode = 0x1007, 0x10
+		for i := range 2 { // the mode, and the border
+			a.Mov(AX, getAttributeRegister)
+			a.Mov(BL, attributeMode+i)
+			a.callOld("video")
+			a.Mov(Byte("status", statusAttributeMode+i), BH)
+		}
 		a.Mov(DX, portColourMask)
 		a.In(AL, DX)
 		a.Mov(Byte("status", statusColourMask), AL)

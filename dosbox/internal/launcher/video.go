@@ -30,11 +30,20 @@ func (a launcher) videoHook() {
 		a.Jne("serve")
 		a.Cmp(AH, 0x0E)
 		a.Jne("other")
-		a.Call("note_print")
+		a.Call("note_teletype")
 		a.Jmp("serve")
 
 		a.Label("other")
-		a.Mov(AL, AH)
+		a.Cmp(AH, 0x02)
+		a.Jne("function")
+		a.lowMemory()
+		a.Mov(AH, PlaceEntry)
+		for _, place := range []Operand{Byte(ES, biosCursor+1), Byte(ES, biosCursor), DH, DL} {
+			a.Mov(AL, place)
+			a.Call("note")
+		}
+		a.Label("function")
+		a.Mov(AL, Byte(BP, savedAX+1))
 		a.Mov(AH, VideoEntry)
 		a.Call("note")
 		a.Cmp(AL, 0x13)

@@ -15,6 +15,11 @@ func (v *VideoController) WriteCGAMode(value byte) {
 
 const attributeBlinks = 0x08
 
+// Blinks reports whether an attribute's top bit makes text blink. Otherwise it brightens the background.
+func (v *VideoController) Blinks() bool {
+	return v.Attributes.Registers[AttributeMode]&attributeBlinks != 0
+}
+
 // Tweak describes a change to the screen's look that its characters, attributes and
 // pixels do not show, or is empty.
 func (v *VideoController) Tweak() string {
@@ -28,7 +33,7 @@ func (v *VideoController) Tweak() string {
 		return ""
 	case v.ownFont:
 		return "loaded a font"
-	case (registers[AttributeMode]^textAttributes[AttributeMode])&attributeBlinks != 0:
+	case !v.Blinks():
 		return "switched blinking off"
 	case [textColourCount]byte(registers[:]) != [textColourCount]byte(textAttributes[:]),
 		v.Palette.Mask != 0xFF,

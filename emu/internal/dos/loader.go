@@ -173,6 +173,11 @@ func (d *DOS) scatterJunk() {
 	}
 	const screen = 0xB8000
 	d.CPU.Write(screen, junk[:])
+	for i := 1; i < len(junk); i += 2 {
+		if junk[i]&7 == junk[i]>>4&7 { // such colours could hide what a sound program prints
+			d.CPU.Write(uint32(screen+i), []byte{junk[i] ^ 1})
+		}
+	}
 	const end = memoryTop * paragraph
 	for at := usualPSP * paragraph; at < end; at += len(junk) {
 		d.CPU.Write(uint32(at), junk[:min(len(junk), end-at)])
