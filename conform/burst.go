@@ -36,10 +36,7 @@ func (at *position[S]) typedAhead(key *Step[S], c condition) (Step[S], bool) {
 // withClickMeanwhile has a key and a click both waiting. The program may take
 // them in either order, but must take both.
 func (at *position[S]) withClickMeanwhile(key *Step[S]) (Step[S], bool) {
-	if at.model.skip.TypeAhead || !key.is(scenario.KeyEvent) {
-		return Step[S]{}, false
-	}
-	if key.Exits || key.Leaf {
+	if at.model.skip.TypeAhead || !key.is(scenario.KeyEvent) || key.Exits || key.Leaf {
 		return Step[S]{}, false
 	}
 	noticeable := at.model.sampledPosition(key.Next).someNoticeable(scenario.ClickEvent)

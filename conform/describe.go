@@ -60,19 +60,19 @@ func (v *verifier[S]) describeInputs(p *Proof) {
 	judged(skip.Pointer, "the pointer's place and range")
 	judged(skip.Tweaks, "no tweak to the colours, blinking or font of text, or to the pointer, speaker, keyboard or clock")
 	judged(!v.options.strictness.files, "that no file is written")
-	if v.sawShift {
+	if v.asked.KeyFlags > 0 {
 		p.Unchecked = append(p.Unchecked, "the shift and lock keys, whose state the program reads")
 	}
 }
 
 func (v *verifier[S]) describeTime(p *Proof) {
-	if v.sawDate {
+	if v.asked.Date > 0 {
 		p.Unchecked = append(p.Unchecked, "the date, which the program reads: every run starts on 1 January 2000")
 	}
 	switch {
 	case v.options.Skip.Time:
 		p.Unchecked = append(p.Unchecked, "waiting, and the time of day")
-	case v.sawClock:
+	case v.asked.Clock > 0:
 		p.Everywhere = append(p.Everywhere, "waiting; and every time of day, for the steps that do not look at the clock")
 		p.Sampled = append(p.Sampled, "steps that look at the clock: each at some time of day; where code first ran, at every hour and across midnight")
 	default:

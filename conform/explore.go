@@ -29,7 +29,7 @@ func Explore[S comparable](ctx context.Context, program Program, model Model[S],
 	defer x.close()
 	if x.report.Failure == nil {
 		x.report.Coverage = x.hits()
-		x.report.Tour, err = x.tour(firstRuns(x.report.Coverage))
+		x.report.Tour, err = x.tour(x.waysTo(x.report.Coverage))
 	}
 	report := x.report // a copy, which does not keep the graph alive
 	return &report, err
@@ -66,21 +66,14 @@ type expansion[S comparable] struct {
 func explore[S comparable](ctx context.Context, subject Subject, model Model[S], options Options) (*explorer[S], error) {
 	options.MaxStates = cmp.Or(options.MaxStates, 200_000)
 	x := &explorer[S]{model: model, options: options, counted: map[S]struct{}{}}
-	for range workerCount(options) {
-		p, err := newPlayer(ctx, subject, model, options)
-		if err != nil {
+	players := make([]*player[S], 2*workerCount(options))
+	for i := range players {
+		var err error
+		if players[i], err = newPlayer(ctx, subject, model, options); err != nil {
 			return nil, err
 		}
-		x.players = append(x.players, p)
-		if !options.strictness.on {
-			continue
-		}
-		p, err = newPlayer(ctx, subject, model, options)
-		if err != nil {
-			return nil, err
-		}
-		x.typeAhead = append(x.typeAhead, p)
 	}
+	x.players, x.typeAhead = players[:len(players)/2], players[len(players)/2:]
 	first, start := x.players[0], opening(model)
 	first.coverage.Stamp = searching.stamp(graph.Opening)
 	failure, err := first.take(&start)
@@ -119,16 +112,14 @@ func (x *explorer[S]) expandAll(ctx context.Context) error {
 			err := x.expand(worker, node, result)
 			return result.failure != nil, err
 		})
+		if err == nil {
+			err = x.merge(expansions)
+		}
+		if err == nil && x.graph.Pending() == 0 && x.report.Failure == nil {
+			err = x.addArrivals()
+		}
 		if err != nil {
 			return err
-		}
-		if err := x.merge(expansions); err != nil {
-			return err
-		}
-		if x.graph.Pending() == 0 && x.report.Failure == nil {
-			if err := x.addArrivals(ctx); err != nil {
-				return err
-			}
 		}
 	}
 	return nil

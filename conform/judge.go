@@ -117,12 +117,8 @@ func (p *player[S]) wantAfter(step *Step[S], got *scenario.Observation) {
 }
 
 func (p *player[S]) wantFrame(state S, got *scenario.Observation) {
-	if p.drawn == nil || *p.drawn != state {
-		if p.drawn == nil {
-			p.drawn = new(S)
-		}
-		*p.drawn = state
-		p.want.Frame = blank
+	if !p.hasDrawn || p.drawn != state {
+		p.drawn, p.hasDrawn, p.want.Frame = state, true, blank
 		p.model.Screen(state, &p.want.Frame)
 	}
 	p.want.Frame.NoBlink = got.Frame.NoBlink // the check on tweaks judges that

@@ -33,13 +33,10 @@ func machineName(setup scenario.Setup) string {
 var sampleWalks = Walks{Seed: 1, Count: 100, Length: 40}
 
 // machineCheck is the check of one machine.
-type machineCheck struct {
+type machineCheck[S comparable] struct {
+	Report[S]
 	setup    scenario.Setup
 	searched bool // in every state
-	inputs   int
-	hits     []emu.Hit
-	walks    [][]scenario.Event
-	failure  *Finding
 }
 
 // checkMachines walks the usual machine, without the resets that the search makes,
@@ -51,31 +48,31 @@ func (v *verifier[S]) checkMachines(ctx context.Context) error {
 		model := v.model.on(scenario.Setup{Mouse: mouse})
 		v.plannedWalks[model.noMouse] = sync.OnceValue(func() [][]Step[S] { return slices.Collect(randomWalks(model, sampleWalks)) })
 	}
-	checks := []machineCheck{{setup: v.options.Setup}}
+	checks := []machineCheck[S]{{setup: v.options.Setup}}
 	for _, setup := range v.options.Machines {
-		checks = append(checks, machineCheck{setup: setup})
+		checks = append(checks, machineCheck[S]{setup: setup})
 	}
 	_, err := graph.Each(ctx, workerCount(v.options.Options), len(checks), func(_, i int) (bool, error) {
 		err := v.checkMachine(ctx, &checks[i], i == 0)
-		return checks[i].failure != nil, err
+		return checks[i].Failure != nil, err
 	})
 	if err != nil {
 		return err
 	}
 	for _, check := range checks {
-		v.result.Inputs += check.inputs
-		if check.failure != nil {
-			v.result.Failure = check.failure
+		v.result.Inputs += check.Inputs
+		if check.Failure != nil {
+			v.result.Failure = check.Failure
 			v.forgetSearch()
 			return nil //nolint:nilerr // a finding is the search's result, not its error
 		}
-		emu.MergeHits(v.hits, check.hits)
+		emu.MergeHits(v.hits, check.Coverage)
 	}
-	v.walks, v.others = checks[0].walks, checks[1:]
+	v.walks, v.others = checks[0].Tour, checks[1:]
 	return nil
 }
 
-func (v *verifier[S]) checkMachine(ctx context.Context, check *machineCheck, usual bool) error {
+func (v *verifier[S]) checkMachine(ctx context.Context, check *machineCheck[S], usual bool) error {
 	subject, model, options := v.subject, v.model.on(check.setup), v.options.Options
 	subject.Setup, options.Progress, options.Workers = check.setup, nil, 1
 	if usual || !v.small {
@@ -83,14 +80,10 @@ func (v *verifier[S]) checkMachine(ctx context.Context, check *machineCheck, usu
 		if err != nil {
 			return err
 		}
-		check.inputs = report.Inputs
-		check.hits = report.Coverage
-		check.walks = report.Tour
-		check.failure = report.Failure
-		if usual || check.failure != nil {
+		if check.Report = *report; usual || check.Failure != nil {
 			return nil
 		}
-		if err := v.retrace(ctx, subject, model, options, check); err != nil || check.failure != nil || !v.hasNewCode(check.hits) {
+		if err := v.retrace(ctx, subject, model, options, check); err != nil || check.Failure != nil || !v.hasNewCode(check.Coverage) {
 			return err
 		}
 	}
@@ -99,15 +92,13 @@ func (v *verifier[S]) checkMachine(ctx context.Context, check *machineCheck, usu
 		return err
 	}
 	defer x.close()
-	check.searched = true
-	check.inputs += x.report.Inputs
-	check.hits = x.hits()
-	check.failure = x.report.Failure
+	check.searched, check.Coverage, check.Failure = true, x.hits(), x.report.Failure
+	check.Inputs += x.report.Inputs
 	return nil
 }
 
 // retrace takes, on another machine, the paths that first ran some code.
-func (v *verifier[S]) retrace(ctx context.Context, subject Subject, model *extendedModel[S], options Options, check *machineCheck) error {
+func (v *verifier[S]) retrace(ctx context.Context, subject Subject, model *extendedModel[S], options Options, check *machineCheck[S]) error {
 	p, err := newPlayer(ctx, subject, model, options)
 	if err != nil {
 		return err
@@ -119,14 +110,14 @@ func (v *verifier[S]) retrace(ctx context.Context, subject Subject, model *exten
 		}
 		_, failure, err := p.replay(steps, resetAll)
 		if failure != nil {
-			check.failure, err = p.counterexample(steps, failure)
+			check.Failure, err = p.counterexample(steps, failure)
 		}
 		if failure != nil || err != nil {
 			return err
 		}
 	}
-	check.inputs += p.inputs
-	emu.MergeHits(check.hits, p.coverage.Hits)
+	check.Inputs += p.inputs
+	emu.MergeHits(check.Coverage, p.coverage.Hits)
 	return nil
 }
 

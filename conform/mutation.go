@@ -1,6 +1,7 @@
 package conform
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -21,7 +22,7 @@ func (v *verifier[S]) mutate(ctx context.Context) error {
 
 	options := v.options
 	options.Workers, options.Progress, options.Status = 1, nil, nil
-	caught, unclosed := make([]bool, len(bits)), make([]bool, len(bits))
+	failures := make([]result.Kind, len(bits)) // empty for a survivor
 	var reporting sync.Mutex
 	_, err := graph.Each(ctx, workerCount(v.options.Options), len(bits), func(_, i int) (bool, error) {
 		reporting.Lock()
@@ -29,14 +30,13 @@ func (v *verifier[S]) mutate(ctx context.Context) error {
 		reporting.Unlock()
 		mutant := newVerifier(v.subject, v.model.own, options)
 		mutant.subject.Program.Image = flipped(v.subject.Program.Image, bits[i])
-		caught[i] = emu.Check(mutant.subject.Program.Image) != nil // an .EXE's header may no longer load
-		if caught[i] {
+		if loads := emu.Check(mutant.subject.Program.Image) == nil; !loads { // an .EXE's header may be damaged
+			failures[i] = result.Crash
 			return false, nil
 		}
 		defer mutant.forgetSearch()
 		err := mutant.check(ctx)
-		caught[i] = mutant.result.Failure != nil
-		unclosed[i] = caught[i] && mutant.result.Failure.Kind == result.Unclosed
+		failures[i] = cmp.Or(mutant.result.Failure, &Finding{}).Kind
 		return false, err
 	})
 	if err != nil {
@@ -44,10 +44,10 @@ func (v *verifier[S]) mutate(ctx context.Context) error {
 	}
 	mutation := &result.Mutation{Tried: len(bits)}
 	for i, bit := range bits {
-		if unclosed[i] {
+		switch failures[i] {
+		case result.Unclosed:
 			mutation.Unclosed++
-		}
-		if !caught[i] {
+		case "":
 			mutation.Survivors = append(mutation.Survivors, v.survivor(bit))
 		}
 	}

@@ -27,8 +27,9 @@ type player[S comparable] struct {
 
 	steps []Step[S] // of the latest state that it was asked for
 
-	want  scenario.Observation
-	drawn *S // the state whose screen is in want
+	want     scenario.Observation
+	drawn    S // the state whose screen is in want
+	hasDrawn bool
 }
 
 var blank = scenario.Blank()

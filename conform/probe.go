@@ -113,7 +113,7 @@ func (pr *prober[S]) planStep(ctx context.Context, edge graph.Edge) error {
 		return err
 	}
 	if edge != graph.Opening {
-		pr.add(edge.Node(), steps[last], hurriedCircumstances())
+		pr.add(edge.Node(), steps[last], earlyInputs())
 	}
 	if p.machine.Asked().Clock == reads || pr.model.skip.Time {
 		return nil
@@ -121,7 +121,7 @@ func (pr *prober[S]) planStep(ctx context.Context, edge graph.Edge) error {
 	return pr.planClocks(ctx, edge, steps)
 }
 
-func hurriedCircumstances() []condition {
+func earlyInputs() []condition {
 	const mostClicks = 4
 	all := []condition{{kind: pointerMoved}, {kind: pointerFirst}, {kind: pointerLast}, {kind: clickMeanwhile}}
 	for count := 1; count < mostClicks; count++ {
@@ -157,9 +157,7 @@ func (pr *prober[S]) run(ctx context.Context) error {
 		return err
 	}
 	if !slices.ContainsFunc(results, func(e expansion[S]) bool { return e.failure != nil }) {
-		if err := pr.addOffered(ctx); err != nil {
-			return err
-		}
+		pr.graph.AddOffered()
 	}
 	if err := pr.merge(results); err != nil {
 		return err

@@ -24,26 +24,15 @@ type Replayer interface {
 // replayedWalks is how many of the random walks are replayed.
 const replayedWalks = 12
 
-func (v *verifier[S]) replayPaths() ([][]scenario.Event, error) {
-	var paths [][]scenario.Event
-	for _, steps := range v.firstRuns {
-		path, err := v.searched.players[0].follow(steps)
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, path)
-	}
-	return slices.Concat(paths, v.walks[:replayedWalks], v.options.ReplayAlso), nil
-}
-
 var errMismatch = errors.New("mismatch")
 
 // replay plays paths in DOSBox and in the interpreter, and compares every frame.
 func (v *verifier[S]) replay(ctx context.Context) error {
-	paths, err := v.replayPaths()
+	paths, err := v.searched.tour(v.firstRuns)
 	if err != nil {
 		return err
 	}
+	paths = slices.Concat(paths, v.walks[:replayedWalks], v.options.ReplayAlso)
 	machine, err := v.subject.Start(ctx, emu.Options{})
 	if err != nil {
 		return err

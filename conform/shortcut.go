@@ -1,8 +1,6 @@
 package conform
 
 import (
-	"context"
-
 	"com86/conform/internal/graph"
 	"com86/emu"
 )
@@ -32,7 +30,7 @@ func (x *explorer[S]) tryShortcut(worker int, from *emu.Snapshot, step *Step[S],
 }
 
 // addArrivals adds the states that only shortcuts reach, once the search has closed.
-func (x *explorer[S]) addArrivals(ctx context.Context) error {
+func (x *explorer[S]) addArrivals() error {
 	added := map[key[S]]bool{}
 	for _, a := range x.arrivals {
 		if x.graph.Has(a.reached) || added[a.reached] {
@@ -45,10 +43,6 @@ func (x *explorer[S]) addArrivals(ctx context.Context) error {
 		x.graph.Offer(a.reached, a.edge, x.typeAhead[0].machine.Snapshot)
 	}
 	x.arrivals = nil
-	return x.addOffered(ctx)
-}
-
-func (x *explorer[S]) addOffered(ctx context.Context) error {
-	_, err := x.graph.Expand(ctx, 1, 0, nil) // expanding no node does just that
-	return err
+	x.graph.AddOffered()
+	return nil
 }

@@ -43,9 +43,6 @@ func (x *explorer[S]) hits() []emu.Hit {
 }
 
 func hitsOf[S comparable](players []*player[S]) []emu.Hit {
-	if len(players) == 0 {
-		return nil
-	}
 	hits := slices.Clone(players[0].coverage.Hits)
 	for _, p := range players[1:] {
 		emu.MergeHits(hits, p.coverage.Hits)
@@ -67,14 +64,19 @@ func firstRuns(hits []emu.Hit) []graph.Edge {
 	return slices.Sorted(maps.Keys(edges))
 }
 
-// tour gives the events that lead to each of some edges.
-func (x *explorer[S]) tour(edges []graph.Edge) (paths [][]scenario.Event, err error) {
-	for _, edge := range edges {
-		path, err := x.players[0].follow(x.stepsTo(edge))
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, path)
+// waysTo lists the steps that lead to each of the first runs.
+func (x *explorer[S]) waysTo(hits []emu.Hit) (ways [][]Step[S]) {
+	for _, edge := range firstRuns(hits) {
+		ways = append(ways, x.stepsTo(edge))
 	}
-	return paths, nil
+	return ways
+}
+
+// tour gives the events of each way.
+func (x *explorer[S]) tour(ways [][]Step[S]) (paths [][]scenario.Event, err error) {
+	paths = make([][]scenario.Event, len(ways))
+	for i := 0; i < len(ways) && err == nil; i++ {
+		paths[i], err = x.players[0].follow(ways[i])
+	}
+	return paths, err
 }

@@ -1,6 +1,10 @@
 package conform
 
-import "com86/scenario"
+import (
+	"slices"
+
+	"com86/scenario"
+)
 
 // Step is an input and its expected result.
 //
@@ -121,14 +125,10 @@ func (s *Step[S]) startClock() uint32 {
 
 // clicks reports whether the step uses the mouse.
 func (s *Step[S]) clicks() bool {
-	for ; s != nil; s = s.Then {
-		for _, event := range s.Events {
-			if event.Kind == scenario.ClickEvent || event.Kind == scenario.QueueClickEvent {
-				return true
-			}
-		}
+	isClick := func(e scenario.Event) bool {
+		return e.Kind == scenario.ClickEvent || e.Kind == scenario.QueueClickEvent
 	}
-	return false
+	return s != nil && (slices.ContainsFunc(s.Events, isClick) || s.Then.clicks())
 }
 
 // moveTo changes the time of day at which the step is taken. It reports false if

@@ -69,11 +69,8 @@ func (v *verifier[S]) waitOut(x *explorer[S]) error {
 	before, reads := p.machine.Fingerprint(), p.machine.Asked().Clock
 	tick := at.unchangedBy(scenario.Wait(1))
 	failure, err := p.take(&tick)
-	if err != nil {
-		return err
-	}
-	if failure == nil && p.settle(&tick).machine == before && p.machine.Asked().Clock == reads {
-		return nil // time is not the cause
+	if err != nil || failure == nil && p.settle(&tick).machine == before && p.machine.Asked().Clock == reads {
+		return err // time is not the cause
 	}
 	day := at.unchangedBy(scenario.Wait(scenario.TicksPerDay))
 	steps = append(steps, day)

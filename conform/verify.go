@@ -124,13 +124,13 @@ type verifier[S comparable] struct {
 	// plannedWalks are shared by the machines without a mouse, and by those with one.
 	plannedWalks map[bool]func() [][]Step[S]
 	// What has been done, for the description and the replay.
-	small, sawClock   bool
-	sawDate, sawShift bool
-	swept, probed     int
-	unfollowed        []condition // those for which no round was left
-	firstRuns         [][]Step[S] // the paths to the steps that first ran some code
-	walks             [][]scenario.Event
-	others            []machineCheck
+	small         bool
+	asked         emu.Asked
+	swept, probed int
+	unfollowed    []condition // those for which no round was left
+	firstRuns     [][]Step[S] // the paths to the steps that first ran some code
+	walks         [][]scenario.Event
+	others        []machineCheck[S]
 }
 
 func newVerifier[S comparable](subject Subject, model Model[S], options VerifyOptions) *verifier[S] {
@@ -183,11 +183,7 @@ func (v *verifier[S]) searchAndProbe(ctx context.Context) ([]condition, error) {
 		return nil, nil
 	}
 	hits := x.hits()
-	v.firstRuns = nil
-	for _, edge := range firstRuns(hits) {
-		v.firstRuns = append(v.firstRuns, x.stepsTo(edge))
-	}
-	v.small = x.report.States <= smallStates
+	v.firstRuns, v.small = x.waysTo(hits), x.report.States <= smallStates
 	pr := newProber(x, v.model)
 	if err := pr.plan(ctx, hits, v.small); err != nil {
 		return nil, err
@@ -203,18 +199,12 @@ func (v *verifier[S]) searchAndProbe(ctx context.Context) ([]condition, error) {
 // note makes a search the result.
 func (v *verifier[S]) note(x *explorer[S]) {
 	v.searched, v.hits = x, x.hits()
-	v.sawClock = slices.ContainsFunc(x.everyPlayer(), func(p *player[S]) bool { return p.machine.Asked().Clock > 0 })
 	for _, p := range x.everyPlayer() {
-		v.sawDate = v.sawDate || p.machine.Asked().Date > 0
-		v.sawShift = v.sawShift || p.machine.Asked().KeyFlags > 0
+		v.asked = v.asked.Plus(p.machine.Asked())
 	}
-	r := &v.result
-	r.Graph = x.report.Moves
-	r.Positions = x.report.Positions
-	r.Moves = len(x.report.Moves)
-	r.States = x.report.States
-	r.Inputs += x.report.Inputs
-	r.Failure = x.report.Failure
+	r, found := &v.result, &x.report
+	r.Graph, r.Moves, r.Positions, r.States, r.Failure = found.Moves, len(found.Moves), found.Positions, found.States, found.Failure
+	r.Inputs += found.Inputs
 }
 
 // forgetSearch frees the latest search's machines and states.

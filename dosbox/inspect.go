@@ -1,6 +1,7 @@
 package dosbox
 
 import (
+	"cmp"
 	"errors"
 
 	"com86/dosbox/internal/launcher"
@@ -52,25 +53,14 @@ func (s *Session) ReadMemory(segment, offset uint16, into []byte) error {
 		if err != nil {
 			return err
 		}
-		s.broken = s.receiveMemory(into[:size])
-		if s.broken != nil {
+		kind, content, err := s.link.receive(limitOf(s.timeout))
+		if err != nil || kind != launcher.MemoryRecord || len(content) != size {
+			s.broken = cmp.Or(err, errCorrupt)
 			return s.broken
 		}
-		into = into[size:]
+		into = into[copy(into, content):]
 		offset += uint16(size)
 	}
-	return nil
-}
-
-func (s *Session) receiveMemory(into []byte) error {
-	kind, content, err := s.link.receive(limitOf(s.timeout))
-	if err != nil {
-		return err
-	}
-	if kind != launcher.MemoryRecord || len(content) != len(into) {
-		return errCorrupt
-	}
-	copy(into, content)
 	return nil
 }
 

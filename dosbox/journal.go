@@ -70,12 +70,6 @@ func (j *journal) startSpan() {
 	j.elapsed = 0
 }
 
-func (j *journal) tell(o *scenario.Observation) {
-	o.Tones = j.tones
-	o.Bells = j.bells
-	o.Elapsed = j.elapsed
-}
-
 // speaker is channel 2 of the timer and its gate, as the program has set them.
 type speaker struct {
 	on     bool

@@ -39,10 +39,6 @@ func (l *link) close() error {
 	return errors.Join(l.commands.Close(), l.records.Close(), l.process.close())
 }
 
-func (l *link) send(commands ...launcher.Command) error {
-	return binary.Write(l.commands, binary.LittleEndian, commands)
-}
-
 // limit is a time-out that has started to run.
 type limit struct {
 	length time.Duration

@@ -3,6 +3,7 @@ package dosbox
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"time"
@@ -142,7 +143,7 @@ func (s *Session) send(commands ...launcher.Command) error {
 	if s.broken != nil {
 		return s.broken
 	}
-	return s.link.send(commands...)
+	return binary.Write(s.link.commands, binary.LittleEndian, commands)
 }
 
 // receiveAnswer waits for the report that follows an event.

@@ -27,12 +27,7 @@ func MergeHits(into, others []Hit) {
 	}
 }
 
-func earlier(a, b uint64) uint64 {
-	if a == 0 || b == 0 {
-		return max(a, b)
-	}
-	return min(a, b)
-}
+func earlier(a, b uint64) uint64 { return min(a-1, b-1) + 1 } // zero wraps round to the latest
 
 // coverageRecorder is the observer that fills a [Coverage].
 type coverageRecorder struct {

@@ -27,15 +27,21 @@ type Diagnosis struct {
 	Instruction string `json:"instruction,omitempty"`
 }
 
-func (d Diagnosis) String() string {
-	title, where := "note", ""
-	if d.At != (cpu.Address{}) {
-		title, where = "possible mistake", fmt.Sprintf("\n  at %s: %s", place(d.At, d.Label, d.Source), d.Instruction)
-	}
+// Title is "mistake", "possible mistake" or "note".
+func (d Diagnosis) Title() string {
 	if d.Certain {
-		title = "mistake"
+		return "mistake"
+	} else if d.At == (cpu.Address{}) {
+		return "note"
 	}
-	return title + ": " + d.Text + where
+	return "possible mistake"
+}
+
+func (d Diagnosis) String() string {
+	if d.At == (cpu.Address{}) {
+		return d.Title() + ": " + d.Text
+	}
+	return fmt.Sprintf("%s: %s\n  at %s: %s", d.Title(), d.Text, place(d.At, d.Label, d.Source), d.Instruction)
 }
 
 // Diagnoses are in the order in which the run met them.

@@ -149,11 +149,6 @@ func (m *Machine) shareDrive() *drive.Drive {
 	return m.sharedDrive
 }
 
-func (m *Machine) restoreDrive(shared *drive.Drive) {
-	m.sharedDrive = shared
-	m.dos.Drive = *shared
-}
-
 // UsedFiles lists the paths that drive C had at the start, and that the program has named in a call.
 func (m *Machine) UsedFiles() (paths []string) {
 	for p := range pairs(&m.firstDrive, new(drive.Drive)) {

@@ -76,6 +76,16 @@ type Asked struct {
 	Date uint64
 }
 
+// Plus adds two counts.
+func (a Asked) Plus(b Asked) Asked {
+	return Asked{a.Mouse + b.Mouse, a.Clock + b.Clock, a.KeyFlags + b.KeyFlags, a.Date + b.Date}
+}
+
+// Minus is what has been asked since an earlier count.
+func (a Asked) Minus(b Asked) Asked {
+	return Asked{a.Mouse - b.Mouse, a.Clock - b.Clock, a.KeyFlags - b.KeyFlags, a.Date - b.Date}
+}
+
 // Asked says what the program has shown an interest in.
 func (m *Machine) Asked() Asked {
 	asked := m.asked

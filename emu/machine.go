@@ -133,8 +133,13 @@ func New(ctx context.Context, image []byte, options Options) (*Machine, error) {
 	}
 	m := &Machine{cpu: newCPU(model), image: image, options: options, ctx: ctx}
 	m.boot()
-	if err := m.load(image); err != nil {
+	if err := m.startProgram(image); err != nil {
 		return nil, err
+	}
+	for _, symbol := range cmp.Or(options.Symbols, new(disasm.Map)).Symbols {
+		if symbol.Kind == disasm.Variable {
+			m.variablesEnd = m.inMemory(symbol).End
+		}
 	}
 	m.addBuiltInObservers()
 	m.SetBudget(cmp.Or(options.MaxSteps, DefaultMaxSteps))
@@ -164,21 +169,6 @@ func (m *Machine) boot() {
 	m.dos = m.newDOS()
 	m.rewindTick()
 	m.idle.freeHalts = freeHalts
-}
-
-func (m *Machine) load(image []byte) error {
-	o := &m.options
-	if err := m.startProgram(image); err != nil {
-		return err
-	}
-	if o.Symbols != nil {
-		for _, symbol := range o.Symbols.Symbols {
-			if symbol.Kind == disasm.Variable {
-				m.variablesEnd = m.inMemory(symbol).End
-			}
-		}
-	}
-	return nil
 }
 
 // CPU gives access to the registers and memory.

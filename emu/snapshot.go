@@ -81,13 +81,13 @@ func (m *Machine) Snapshot() *Snapshot {
 
 // Restore returns to a snapshot, standard input included. Steps and the budget run on.
 func (m *Machine) Restore(s *Snapshot) {
-	tones := m.tones[:0]
+	m.tones = append(m.tones[:0], s.tones...)
+	tones := m.tones // which must not share the snapshot's array
 	m.cpu.Restore(s.cpu)
-	m.restoreDrive(s.drive)
+	m.sharedDrive, m.dos.Drive = s.drive, *s.drive
 	m.observable = s.observable
 	m.bookkeeping = s.bookkeeping
 	m.tones = tones
-	m.tones = append(m.tones, s.tones...)
 	m.output.Restore(&s.output)
 	m.positionShift = s.position - m.cpu.Steps()
 }

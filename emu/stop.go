@@ -102,15 +102,11 @@ func (m *Machine) refusal(chip string) *Stop {
 	in := m.instructionAt(m.cpu.Here())
 	text := m.disassemble(in).Text
 	history := append(m.programHistory(), in)
-	switch chip {
-	case "":
+	if chip == "" {
 		return m.stoppedAfter(history, BadInstruction, fmt.Sprintf("undefined opcode %02X (%s)", in.Code[0], text))
-	case "186":
-		return m.stoppedAfter(history, LaterCPU, fmt.Sprintf(`later CPU: "%s" needs a 186 (--cpu 186 allows it)`, text))
-	case "8087":
-		return m.stoppedAfter(history, LaterCPU, fmt.Sprintf(`later CPU: "%s" needs an 8087`, text))
 	}
-	return m.stoppedAfter(history, LaterCPU, fmt.Sprintf(`later CPU: "%s" needs a %s`, text, chip))
+	needed := cmp.Or(map[string]string{"186": "a 186 (--cpu 186 allows it)", "8087": "an 8087"}[chip], "a "+chip)
+	return m.stoppedAfter(history, LaterCPU, fmt.Sprintf(`later CPU: "%s" needs %s`, text, needed))
 }
 
 // programHistory is the program's latest instructions, oldest first.

@@ -1,6 +1,7 @@
 package emu
 
 import (
+	"cmp"
 	"slices"
 
 	"com86/emu/internal/bios"
@@ -10,12 +11,7 @@ import (
 // Tweak names something that the program has done which a player would notice,
 // but which a [scenario.Observation] does not hold, such as "changed the colours
 // of text". It is empty if there is nothing of the kind.
-func (m *Machine) Tweak() string {
-	if tweaks := m.Tweaks(); len(tweaks) > 0 {
-		return tweaks[0]
-	}
-	return ""
-}
+func (m *Machine) Tweak() string { return cmp.Or(m.Tweaks()...) }
 
 // Tweaks has a [Machine.Tweak] for each part of the PC that has one.
 func (m *Machine) Tweaks() (tweaks []string) {

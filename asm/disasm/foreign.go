@@ -2,8 +2,10 @@ package disasm
 
 import (
 	"errors"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // This file reads the maps of NASM and of DOS linkers. Neither has a checksum,
@@ -103,4 +105,9 @@ func linear(segment, offset string) int { return fromHex(segment)*paragraph + fr
 func fromHex(digits string) int {
 	n, _ := strconv.ParseInt(digits, 16, 32) // the patterns admit only digits that fit
 	return int(n)
+}
+
+// pattern compiles an expression when it is first used, so that it adds nothing to every program's start.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

@@ -3,6 +3,7 @@ package disasm
 import (
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"sort"
 	"strconv"
@@ -43,25 +44,32 @@ type Map struct {
 	linker    linkerLayout
 }
 
+// NewMap makes the map of an image from what an assembler's listing tells. It sorts the slices.
+func NewMap(image []byte, symbols, lines []Region) *Map {
+	return (&Map{Symbols: symbols, Lines: lines, imageSize: len(image), imageCRC: crc32.ChecksumIEEE(image)}).sorted()
+}
+
+func (m *Map) sorted() *Map {
+	byAddress := func(a, b Region) int { return a.Address - b.Address }
+	slices.SortStableFunc(m.Symbols, byAddress)
+	slices.SortStableFunc(m.Lines, byAddress)
+	return m
+}
+
 const mapHeader = "com86 map "
 
 // ParseMap reads a map written by com86, by NASM's [map] directive, or by a DOS
 // linker such as LINK or TLINK. Those of other tools may have no symbols. Its lines end in LF.
 func ParseMap(text string) (*Map, error) {
-	var err error
 	m := &Map{imageSize: -1}
+	parse := m.parseForeign
 	if strings.HasPrefix(text, mapHeader) {
-		err = m.parseOwn(text)
-	} else {
-		err = m.parseForeign(text)
+		parse = m.parseOwn
 	}
-	if err != nil {
+	if err := parse(text); err != nil {
 		return nil, err
 	}
-	byAddress := func(a, b Region) int { return a.Address - b.Address }
-	slices.SortStableFunc(m.Symbols, byAddress)
-	slices.SortStableFunc(m.Lines, byAddress)
-	return m, nil
+	return m.sorted(), nil
 }
 
 func (m *Map) parseOwn(text string) error {

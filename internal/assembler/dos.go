@@ -51,9 +51,7 @@ func NewToolchain(host *hostfs.Host, dir string, dos DOS) (*Toolchain, error) {
 		return nil, fmt.Errorf("--assembler: %w", err)
 	}
 	for _, v := range vendors {
-		_, hasAssembler := findFile(files, v.assembler)
-		_, hasLinker := findFile(files, v.linker)
-		if hasAssembler && hasLinker {
+		if findFile(files, v.assembler).Path != "" && findFile(files, v.linker).Path != "" {
 			return &Toolchain{v, files, dos}, nil
 		}
 	}
@@ -61,12 +59,12 @@ func NewToolchain(host *hostfs.Host, dir string, dos DOS) (*Toolchain, error) {
 		"MASM and LINK are free, in v4.0/src/TOOLS of github.com/microsoft/MS-DOS", dir)
 }
 
-func findFile(files []scenario.File, path string) (scenario.File, bool) {
-	i := slices.IndexFunc(files, func(f scenario.File) bool { return f.Path == path && !f.Folder })
-	if i < 0 {
-		return scenario.File{}, false
+// findFile gives the zero value if there is none.
+func findFile(files []scenario.File, path string) scenario.File {
+	if i := slices.IndexFunc(files, func(f scenario.File) bool { return f.Path == path && !f.Folder }); i >= 0 {
+		return files[i]
 	}
-	return files[i], true
+	return scenario.File{}
 }
 
 // Build assembles and links a source. One that starts at 100h becomes a .COM.
@@ -81,12 +79,11 @@ func (t *Toolchain) Build(ctx context.Context, host *hostfs.Host, path string) (
 		return nil, err
 	}
 	warnings = strings.TrimSpace(source.forgiven.String() + "\n" + warnings)
-	object, _ := findFile(assembled, dosObject)
-	linked, linkerWarnings, err := t.run(ctx, source, t.linker, t.linkerTail, object, dosImage)
+	linked, linkerWarnings, err := t.run(ctx, source, t.linker, t.linkerTail, findFile(assembled, dosObject), dosImage)
 	if err != nil {
 		return nil, err
 	}
-	image, _ := findFile(linked, dosImage)
+	image := findFile(linked, dosImage)
 	if len(image.Data) == 0 {
 		return nil, &Error{path, noCode, warnings}
 	}
@@ -96,9 +93,8 @@ func (t *Toolchain) Build(ctx context.Context, host *hostfs.Host, path string) (
 	} else {
 		built.Warnings = strings.TrimSpace(warnings + "\n" + linkerWarnings)
 	}
-	listing, hasListing := findFile(assembled, dosListing)
-	segments, hasMap := findFile(linked, dosMap)
-	if !hasListing || !hasMap {
+	listing, segments := findFile(assembled, dosListing), findFile(linked, dosMap)
+	if listing.Path == "" || segments.Path == "" {
 		built.MapError = fmt.Errorf("%s: the tools wrote no listing or no map", path)
 		return built, nil
 	}
@@ -108,10 +104,9 @@ func (t *Toolchain) Build(ctx context.Context, host *hostfs.Host, path string) (
 
 // run runs a tool, which has failed unless it writes the wanted file.
 func (t *Toolchain) run(ctx context.Context, source *masmSource, name, tail string, input scenario.File, wanted string) (written []scenario.File, warnings string, err error) {
-	tool, _ := findFile(t.files, name)
 	drive := slices.DeleteFunc(slices.Clone(t.files), func(f scenario.File) bool { return strings.HasPrefix(f.Path, "COM86SRC.") })
 	var output messages
-	code, written, err := t.dos(ctx, tool, tail, append(drive, input), &output)
+	code, written, err := t.dos(ctx, findFile(t.files, name), tail, append(drive, input), &output)
 	if ctx.Err() != nil {
 		return nil, "", ctx.Err()
 	}
@@ -119,7 +114,7 @@ func (t *Toolchain) run(ctx context.Context, source *masmSource, name, tail stri
 	if err != nil {
 		return nil, "", &Error{source.main, fmt.Sprintf("%s did not finish: %v", name, err), said}
 	}
-	if _, wrote := findFile(written, wanted); code != 0 || !wrote {
+	if code != 0 || findFile(written, wanted).Path == "" {
 		return nil, "", &Error{source.main, name + " cannot build it", said}
 	}
 	return written, strings.Join(toolWarning().FindAllString(said, -1), "\n"), nil

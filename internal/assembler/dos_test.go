@@ -95,7 +95,7 @@ func TestASoundSourceIsAssembledAsItIs(t *testing.T) {
 
 func TestErrorsNameTheAuthorsLines(t *testing.T) {
 	complain := func(_ context.Context, _ scenario.File, _ string, drive []scenario.File, output io.Writer) (int, []scenario.File, error) {
-		source, _ := findFile(drive, dosSource)
+		source := findFile(drive, dosSource)
 		number := slices.Index(strings.Split(string(source.Data), "\r\n"), "wrong") + 1
 		_, err := fmt.Fprintf(output, "com86src.ASM(%d): error A2105: Expected: instruction\r\n", number)
 		return 7, nil, err

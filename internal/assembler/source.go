@@ -33,10 +33,7 @@ func (r *reader) bytes(path string) ([]byte, error) {
 
 func (r *reader) text(path string) (string, error) {
 	data, err := r.bytes(path)
-	if err != nil {
-		return "", err
-	}
-	return hostfs.Decode(data), nil
+	return hostfs.Decode(data), err
 }
 
 // locate looks for an included file, in any letter case: beside the main source,
@@ -53,4 +50,17 @@ func (r *reader) locate(name, includer string) (path string, found bool) {
 		}
 	}
 	return "", false
+}
+
+// IncludedNames lists the sources that a source's include lines name, as they are
+// written, for NASM and MASM alike. It is empty if the file cannot be read.
+func IncludedNames(path string) (names []string) {
+	text, _ := (&reader{host: new(hostfs.Host), main: path}).text(path)
+	for line := range strings.Lines(text) {
+		directive := strings.TrimPrefix(strings.TrimSpace(line), "%")
+		if match := masmInclude().FindStringSubmatch(directive); match != nil {
+			names = append(names, match[1])
+		}
+	}
+	return names
 }

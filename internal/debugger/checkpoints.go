@@ -3,6 +3,7 @@ package debugger
 import (
 	"math"
 	"slices"
+	"sort"
 )
 
 const (
@@ -33,11 +34,7 @@ func (c *checkpoints) add(m *moment, since uint64) {
 		passed := old.position > since && old.position <= m.position
 		return passed && (m.knowsCalls || !old.knowsCalls)
 	})
-	i := slices.IndexFunc(*c, func(old *moment) bool { return old.position > m.position })
-	if i < 0 {
-		i = len(*c)
-	}
-	*c = slices.Insert(*c, i, m)
+	*c = slices.Insert(*c, sort.Search(len(*c), func(i int) bool { return (*c)[i].position > m.position }), m)
 	if len(*c) > mostCheckpoints {
 		i := c.leastMissed(m.position)
 		*c = slices.Delete(*c, i, i+1)

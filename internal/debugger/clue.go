@@ -3,6 +3,8 @@ package debugger
 import (
 	"context"
 	"fmt"
+	"regexp"
+	"strings"
 
 	"com86/internal/result"
 	"com86/internal/run"
@@ -42,4 +44,26 @@ func PlaceText(place scenario.Place) string {
 		return fmt.Sprint("pixel ", place.X, " ", place.Y)
 	}
 	return fmt.Sprint("cell ", place.Col, " ", place.Row)
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:=+,@-]+$`)
+
+// Command is the shell's line that opens a script in the debugger. Each flag is
+// one word, as in --program=GAME.COM.
+func Command(script string, flags ...string) string {
+	if strings.HasPrefix(script, "-") {
+		script = "./" + script
+	}
+	line := "com86 debug"
+	for _, flag := range flags {
+		line += " " + shellWord(flag)
+	}
+	return line + " " + shellWord(script)
+}
+
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

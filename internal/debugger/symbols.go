@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -27,10 +28,7 @@ type Symbols struct {
 
 func newSymbols(machine *emu.Machine, program run.Program) *Symbols {
 	const comOrigin = 0x100
-	s := &Symbols{machine: machine, symbols: program.Symbols, base: machine.BaseSegment(), sources: sources{folder: filepath.Dir(program.Name)}}
-	if s.symbols == nil {
-		s.symbols = new(disasm.Map)
-	}
+	s := &Symbols{machine: machine, symbols: cmp.Or(program.Symbols, new(disasm.Map)), base: machine.BaseSegment(), sources: sources{folder: filepath.Dir(program.Name)}}
 	s.isCOM = machine.CPU().Reg(cpu.DS) == s.base // an .EXE's DS is its PSP, below its base
 	s.start = s.linear(0)
 	if s.isCOM {

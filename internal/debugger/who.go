@@ -163,7 +163,7 @@ func (d *Debugger) WhoDrew(ctx context.Context, place scenario.Place) (drawing r
 	if err != nil {
 		return drawing, err
 	}
-	isText := d.seen.frame.Mode != scenario.GraphicsMode
+	isText := d.seen.frame.Kind() == scenario.TextFrame
 	defer d.timeline.restore(d.here)
 	writes, err := d.lastWrites(ctx, video, addresses)
 	if err != nil {
@@ -186,7 +186,7 @@ func (d *Debugger) WhoDrew(ctx context.Context, place scenario.Place) (drawing r
 func (d *Debugger) ScreenBytes(place scenario.Place) (addresses []uint32, video cpu.Range, err error) {
 	const width, height, side = 320, 200, scenario.CellPixels
 	frame := &d.seen.frame
-	isText := frame.Mode != scenario.GraphicsMode
+	isText := frame.Kind() == scenario.TextFrame
 	video, start := d.machine.VideoMemory()
 	add := func(offset int) { addresses = append(addresses, video.Start+uint32((start+offset)%video.Size())) }
 	switch {

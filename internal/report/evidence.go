@@ -85,12 +85,8 @@ type codeLine struct {
 // The stop and the symbols may be nil.
 func notes(stop *emu.Stop, diagnoses emu.Diagnoses, symbols *disasm.Map) (all []note) {
 	for _, d := range diagnoses {
-		n := note{Title: "Possible mistake", Text: display.Text(d.Text)}
-		if d.Certain {
-			n.Title = "Mistake"
-		}
-		n.Code = excerpt(symbols, cmp.Or(d.Source, d.Label, d.At.String()), d.Instruction)
-		all = append(all, n)
+		title := strings.ToUpper(d.Title()[:1]) + d.Title()[1:]
+		all = append(all, note{title, display.Text(d.Text), excerpt(symbols, cmp.Or(d.Source, d.Label, d.At.String()), d.Instruction)})
 	}
 	if stop == nil || stop.Instruction == "" || slices.ContainsFunc(diagnoses, func(d emu.Diagnosis) bool { return d.At == stop.At }) {
 		return all

@@ -35,7 +35,7 @@ func TestNotesQuoteTheSource(t *testing.T) {
 	stop.At.Offset = 0x103
 	assert.Equal(t, []note{
 		{"Mistake", "never popped", []codeLine{{"a.asm:1", "push ax", true}, {"a.asm:2", "ret", false}}},
-		{"Possible mistake", "no drive", nil},
+		{"Note", "no drive", nil},
 		{"Where it stopped", "", []codeLine{{"main+3", "hlt", true}}},
 	}, notes(stop, diagnoses, symbols))
 }

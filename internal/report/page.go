@@ -2,8 +2,8 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
-	"fmt"
 	"html/template"
 	"image/color"
 
@@ -67,7 +67,7 @@ func newPage(o *result.Outcome, room int) *page {
 	return p
 }
 
-// include puts an blob into the page if there is room. The page says so where one is missing.
+// include puts a blob into the page if there is room. The page says so where one is missing.
 func (p *page) include(blob *result.Blob) *result.Blob {
 	if blob != nil && p.Items[blob.Key] == nil && len(blob.Packed) <= p.room {
 		p.Items[blob.Key] = blob.Packed
@@ -88,29 +88,17 @@ func (p *page) listing(program string, c *coverage.Coverage) *listing {
 
 func (p *page) html() ([]byte, error) {
 	layout, err := template.ParseFS(files, "page/page.html")
-	if err != nil {
-		return nil, err
-	}
-	style, err := files.ReadFile("page/page.css")
-	if err != nil {
-		return nil, err
-	}
-	var code []byte
-	for _, name := range []string{"common", "screen", "result", "class", "search", "main"} {
-		part, err := files.ReadFile("page/" + name + ".js")
-		if err != nil {
-			return nil, err
+	read := func(names ...string) (text []byte) {
+		for _, name := range names {
+			part, readErr := files.ReadFile("page/" + name)
+			text, err = append(text, part...), cmp.Or(err, readErr)
 		}
-		code = append(code, part...)
+		return text
 	}
+	style, code := read("page.css"), read("common.js", "screen.js", "result.js", "class.js", "search.js", "main.js")
 	var out bytes.Buffer
-	err = layout.Execute(&out, struct {
-		Page  *page
-		Style template.CSS
-		Code  template.JS
-	}{p, template.CSS(style), template.JS(code)})
-	if err != nil {
-		return nil, fmt.Errorf("cannot make the page: %w", err)
+	if err == nil {
+		err = layout.Execute(&out, map[string]any{"Page": p, "Style": template.CSS(style), "Code": template.JS(code)})
 	}
-	return out.Bytes(), nil
+	return out.Bytes(), err
 }

@@ -66,17 +66,21 @@ func (g *Graph[K, D]) Pending() int { return len(g.Nodes) - g.Expanded }
 func (g *Graph[K, D]) Expand(ctx context.Context, workers, count int, expand Job) (halted bool, err error) {
 	first := g.Expanded
 	halted, err = Each(ctx, workers, count, func(worker, i int) (bool, error) { return expand(worker, first+i) })
-	if halted || err != nil {
-		return halted, err
+	if !halted && err == nil {
+		g.AddOffered()
+		g.Expanded += count
 	}
+	return halted, err
+}
+
+// AddOffered makes nodes of the states that have been offered.
+func (g *Graph[K, D]) AddOffered() {
 	byEdge := func(a, b Node[K, D]) int { return cmp.Compare(a.From, b.From) }
 	for _, node := range slices.SortedFunc(maps.Values(g.offered), byEdge) {
 		g.seen[node.Key] = struct{}{}
 		g.Nodes = append(g.Nodes, node)
 	}
 	clear(g.offered)
-	g.Expanded += count
-	return false, nil
 }
 
 // Has reports whether a state is among the nodes.

@@ -29,8 +29,10 @@ func newAlphabet(keys []scenario.Key, noClicks bool) alphabet {
 	if a.everyKey {
 		keys = everyKey()
 	}
-	for _, key := range distinct(keys) {
-		a.keys = append(a.keys, stepOf(scenario.Press(key)))
+	for i, key := range keys {
+		if slices.Index(keys, key) == i {
+			a.keys = append(a.keys, stepOf(scenario.Press(key)))
+		}
 	}
 	if !noClicks {
 		a.clicks = everyClick()
@@ -54,15 +56,6 @@ func everyKey() (keys []scenario.Key) {
 	}
 	// The lock keys stay out: see [sweep.tryLocked].
 	return append(keys, scenario.Shift, scenario.RightShift, scenario.Ctrl, scenario.Alt)
-}
-
-func distinct(keys []scenario.Key) []scenario.Key {
-	seen := map[scenario.Key]bool{}
-	return slices.DeleteFunc(slices.Clone(keys), func(key scenario.Key) bool {
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
-	})
 }
 
 // everyClick is, for each character, either button on its first pixel and the left one on its last.

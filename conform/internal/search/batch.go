@@ -39,7 +39,7 @@ func (b *batch) run(worker, index int, task func(*job) error) error {
 	before := j.harness.asked()
 	err := task(j)
 	j.done = j.harness.work().minus(j.start)
-	j.asked = j.harness.asked().minus(before)
+	j.asked = j.harness.asked().Minus(before)
 	return err
 }
 
@@ -62,7 +62,7 @@ func (s *searcher) merge(b *batch) error {
 	for i := range b.jobs {
 		j := &b.jobs[i]
 		s.spent = s.spent.plus(j.done)
-		s.asked = s.asked.plus(j.asked)
+		s.asked = s.asked.Plus(j.asked)
 		b.costliest = b.costliest.atLeast(j.done)
 		s.ended = s.ended || j.ended
 		b.cut = b.cut || j.cut

@@ -21,17 +21,8 @@ type breadth struct {
 }
 
 // searchBreadthFirst runs until the states close, or cannot within the budget.
-func (s *searcher) searchBreadthFirst() error {
-	for {
-		b := &breadth{searcher: s, graph: graph.New(key{}, s.root), before: s.spent, costliest: work{inputs: len(s.alphabet.keys)}}
-		restart, err := b.run()
-		if !restart || err != nil {
-			return err
-		}
-	}
-}
-
-func (b *breadth) run() (restart bool, err error) {
+func (s *searcher) searchBreadthFirst() (restart bool, err error) {
+	b := &breadth{searcher: s, graph: graph.New(key{}, s.root), before: s.spent, costliest: work{inputs: len(s.alphabet.keys)}}
 	b.unclosed = ""
 	for b.graph.Pending() > 0 && !b.settled() {
 		done, err := b.expand()

@@ -16,7 +16,8 @@ import (
 // variation is a part of a machine, and the values that it has had.
 type variation struct {
 	name   string
-	values map[string]bool
+	value  func() uint64 // in the machine's present state
+	values map[uint64]bool
 }
 
 // Drift says what varies most among some states of a program: which register,
@@ -25,8 +26,20 @@ func Drift(machine *emu.Machine, symbols *disasm.Map, states []*emu.Snapshot) st
 	if len(states) < 2 {
 		return ""
 	}
-	variations := registerVariations(machine, states)
-	variations = append(variations, memoryVariations(machine, symbols, states)...)
+	var variations []variation
+	for _, register := range dataRegisters {
+		name := strings.Replace("the register "+register.Name, "register SP", "depth of the stack, SP", 1)
+		variations = append(variations, variation{name, func() uint64 { return uint64(register.In(registersOf(machine))) }, map[uint64]bool{}})
+	}
+	for _, a := range varyingAreas(machine, symbols, states) {
+		variations = append(variations, variation{a.name, func() uint64 { return a.digest(machine, states[0]) }, map[uint64]bool{}})
+	}
+	for _, state := range states {
+		machine.Restore(state)
+		for _, v := range variations {
+			v.values[v.value()] = true
+		}
+	}
 	variations = slices.DeleteFunc(variations, func(v variation) bool { return len(v.values) < 2 })
 	if len(variations) == 0 {
 		return "What keeps changing is neither a register nor memory, but a device or a file"
@@ -42,51 +55,19 @@ func Drift(machine *emu.Machine, symbols *disasm.Map, states []*emu.Snapshot) st
 	return fmt.Sprintf("What keeps changing, in a sample of %d states: %s", len(states), strings.Join(parts, ", "))
 }
 
-func registerVariations(machine *emu.Machine, states []*emu.Snapshot) []variation {
-	variations := make([]variation, len(dataRegisters))
-	for i, register := range dataRegisters {
-		variations[i] = variation{"the register " + register.Name, map[string]bool{}}
-		if register.Name == "SP" {
-			variations[i].name = "the depth of the stack, SP"
-		}
-	}
-	for _, state := range states {
-		machine.Restore(state)
-		for i, register := range dataRegisters {
-			variations[i].values[fmt.Sprint(register.In(registersOf(machine)))] = true
-		}
-	}
-	return variations
-}
-
 // area is bytes that count as one variable.
 type area struct {
 	name      string
 	low, high uint32
 }
 
-func memoryVariations(machine *emu.Machine, symbols *disasm.Map, states []*emu.Snapshot) []variation {
-	var variations []variation
-	areas := varyingAreas(machine, symbols, states)
-	for _, a := range areas {
-		variations = append(variations, variation{a.name, map[string]bool{}})
-	}
-	for _, state := range states {
-		machine.Restore(state)
-		for i, a := range areas {
-			variations[i].values[a.digest(machine, states[0])] = true
-		}
-	}
-	return variations
-}
-
 // digest stands for what an area holds.
-func (a area) digest(machine *emu.Machine, base *emu.Snapshot) string {
+func (a area) digest(machine *emu.Machine, base *emu.Snapshot) uint64 {
 	hash := fnv.New64a()
 	for address, value := range machine.Changes(base, a.low, a.high) {
 		_, _ = hash.Write([]byte{byte(address), byte(address >> 8), value}) // a hash takes all
 	}
-	return string(hash.Sum(nil))
+	return hash.Sum64()
 }
 
 // varyingAreas groups the bytes that differ between the states.

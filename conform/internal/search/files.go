@@ -15,6 +15,7 @@ func compareFiles(older, newer *side) *fault {
 	if older.machine.DriveHash() == older.judgedDrive && newer.machine.DriveHash() == newer.judgedDrive {
 		return nil
 	}
+	const onlyOne = "%s leaves %s on the drive, and %s does not"
 	wanted, found := older.touchedFiles(), newer.touchedFiles()
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(found))
 	slices.Sort(paths)
@@ -23,11 +24,9 @@ func compareFiles(older, newer *side) *fault {
 		switch {
 		case want == nil && got == nil:
 		case want == nil:
-			reason := fmt.Sprintf("%s leaves %s on the drive, and %s does not", newer.label, path, older.label)
-			return differs(reason, script.Expect("file %s missing", scenario.Quote(path)))
+			return differs(fmt.Sprintf(onlyOne, newer.label, path, older.label), script.Expect("file %s missing", scenario.Quote(path)))
 		case got == nil || got.Folder != want.Folder:
-			reason := fmt.Sprintf("%s leaves %s on the drive, and %s does not", older.label, path, newer.label)
-			return differs(reason, fileCheck(*want))
+			return differs(fmt.Sprintf(onlyOne, older.label, path, newer.label), fileCheck(*want))
 		case !bytes.Equal(want.Data, got.Data):
 			at := commonPrefix(want.Data, got.Data)
 			reason := fmt.Sprintf("the file %s from offset %d: wanted %s, found %s", path, at, excerpt(want.Data[at:]), excerpt(got.Data[at:]))

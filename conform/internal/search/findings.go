@@ -39,18 +39,13 @@ func (s *searcher) findings() ([]*result.Finding, error) {
 
 // followsFromSanitizerFinding reports whether a fault of the second pass comes after
 // the same input as a finding of the first, which then says more about its cause.
-func (s *searcher) followsFromSanitizerFinding(f *fault, events []scenario.Event) (bool, error) {
-	if s.comparing() || f.config.sanitize {
-		return false, nil
+func (s *searcher) followsFromSanitizerFinding(f *fault, events []scenario.Event) (follows bool, err error) {
+	if whole := (step{events: events, noReset: true}); !s.comparing() && !f.config.sanitize {
+		err = s.playAnew(config{sanitize: true, stepLimit: f.config.stepLimit}, []step{whole}, func(r *harness, earlier *fault) {
+			follows = earlier != nil && earlier.isAmong(s.faults) && r.inputs == whole.inputs()
+		})
 	}
-	r, err := s.newHarness(config{sanitize: true, stepLimit: f.config.stepLimit})
-	if err != nil {
-		return false, err
-	}
-	defer r.recycle()
-	whole := step{events: events, noReset: true}
-	_, earlier, err := r.play(r.loaded, []step{whole})
-	return earlier != nil && earlier.isAmong(s.faults) && r.inputs == whole.inputs(), err
+	return follows, err
 }
 
 // describe shrinks a fault, and plays it once more from the start for the details.
@@ -91,28 +86,17 @@ func (s *searcher) replay(name string, r *harness, steps []step, known *fault) (
 	if s.comparing() {
 		finding.Want = new(r.sides[0].machine.Observe().Frame)
 	}
-	if f.kind == result.Sanitizer {
-		f.checks, err = s.checksWithoutSanitizer(steps, f)
-		if err != nil {
-			return finding, false, err
-		}
+	if f.kind == result.Sanitizer { // expect what the program goes on to do, so that the script passes once it is mended
+		err = s.playAnew(s.plain(), steps, func(r *harness, later *fault) {
+			if later == nil {
+				f.checks = []script.Check{script.ExpectState(r.sides[0].machine.Observe())}
+			}
+		})
 	}
-	shows, err = s.addScript(&finding, name, f.checks)
+	if err == nil {
+		shows, err = s.addScript(&finding, name, f.checks)
+	}
 	return finding, shows, err
-}
-
-// checksWithoutSanitizer expects what the program goes on to do, so that the script passes once it is mended.
-func (s *searcher) checksWithoutSanitizer(steps []step, f *fault) ([]script.Check, error) {
-	r, err := s.newPlainHarness()
-	if err != nil {
-		return nil, err
-	}
-	defer r.recycle()
-	_, later, err := r.play(r.loaded, steps)
-	if later != nil {
-		return f.checks, err
-	}
-	return []script.Check{script.ExpectState(r.sides[0].machine.Observe())}, err
 }
 
 func (s *searcher) newWriter(name string, sanitize bool) *script.Writer {

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 
 	"com86/emu"
@@ -79,7 +80,7 @@ type key struct {
 
 // key leaves out the BIOS's key flags as long as no run has looked at them, since
 // they would make four states of each. If one does, the search starts again.
-func (r *harness) key(known asked) (k key) {
+func (r *harness) key(known emu.Asked) (k key) {
 	for i, s := range r.sides {
 		if known.KeyFlags == 0 {
 			s.machine.ForgetKeyFlags()
@@ -92,20 +93,9 @@ func (r *harness) key(known asked) (k key) {
 	return k
 }
 
-// asked counts how often the programs have turned to the mouse, the clock, the date and the BIOS's key flags.
-type asked emu.Asked
-
-func (a asked) plus(b asked) asked {
-	return asked{a.Mouse + b.Mouse, a.Clock + b.Clock, a.KeyFlags + b.KeyFlags, a.Date + b.Date}
-}
-
-func (a asked) minus(b asked) asked {
-	return asked{a.Mouse - b.Mouse, a.Clock - b.Clock, a.KeyFlags - b.KeyFlags, a.Date - b.Date}
-}
-
-func (r *harness) asked() (sum asked) {
+func (r *harness) asked() (sum emu.Asked) {
 	for _, s := range r.sides {
-		sum = sum.plus(asked(s.machine.Asked()))
+		sum = sum.Plus(s.machine.Asked())
 	}
 	return sum
 }
@@ -232,12 +222,20 @@ func (r *harness) follow(t *path) (*fault, error) {
 	for start.saved == nil && start.parent != nil {
 		start = start.parent
 	}
-	from := start.saved
-	if from == nil {
-		from = r.loaded
-	}
 	inputs := r.inputs
-	_, f, err := r.play(from, t.since(start))
+	_, f, err := r.play(cmp.Or(start.saved, r.loaded), t.since(start))
 	r.inputs = inputs
 	return f, err
+}
+
+// playAnew plays steps from the start on new machines, and shows them to a function before it frees them.
+func (s *searcher) playAnew(t config, steps []step, look func(*harness, *fault)) error {
+	r, err := s.newHarness(t)
+	if err != nil {
+		return err
+	}
+	defer r.recycle()
+	_, f, err := r.play(r.loaded, steps)
+	look(r, f)
+	return err
 }

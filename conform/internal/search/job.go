@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"com86/conform/internal/graph"
+	"com86/emu"
 	"com86/internal/result"
 	"com86/scenario"
 )
@@ -23,7 +24,7 @@ type job struct {
 	origin *saved
 
 	done   work
-	asked  asked
+	asked  emu.Asked
 	ended  bool    // a run has
 	cut    bool    // by its quota
 	trials []*path // indexed by the coverage's stamps

@@ -1,8 +1,6 @@
 package search
 
 import (
-	"math/bits"
-
 	"com86/scenario"
 )
 
@@ -22,16 +20,9 @@ type place uint32
 func placeOf(side int, address uint32) place { return place(side)<<24 | place(address) }
 
 // valueSet has a bit for each value of a byte.
-type valueSet [4]uint64
-
-func (v *valueSet) has(value byte) bool { return v[value/64]&(1<<(value%64)) != 0 }
-func (v *valueSet) add(value byte)      { v[value/64] |= 1 << (value % 64) }
-
-func (v *valueSet) size() (size int) {
-	for _, word := range v {
-		size += bits.OnesCount64(word)
-	}
-	return size
+type valueSet struct {
+	bits [4]uint64
+	size int
 }
 
 // features is a set of them. Once it has very many places it takes no others.
@@ -44,18 +35,19 @@ func (known features) lacks(f feature) bool {
 	if values == nil {
 		return len(known) < mostPlaces
 	}
-	return !values.has(f.value)
+	return values.bits[f.value/64]>>(f.value%64)&1 == 0
 }
 
-// add returns how many values the place now has.
+// add takes a feature that is lacking, and returns how many values the place now has.
 func (known features) add(f feature) int {
 	values := known[f.place]
 	if values == nil {
 		values = &valueSet{}
 		known[f.place] = values
 	}
-	values.add(f.value)
-	return values.size()
+	values.bits[f.value/64] |= 1 << (f.value % 64)
+	values.size++
+	return values.size
 }
 
 // features visits the registers, and the first bytes of the programs' memory

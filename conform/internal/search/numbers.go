@@ -42,10 +42,8 @@ func (n *numberReader) read(printed []scenario.Char) (numbers []byte) {
 			*n = afterDigit
 		case char == '-' && *n == afterOther:
 			*n = afterMinus
-		case char == '-' && *n == afterMinus, char|0x20 >= 'a' && char|0x20 <= 'z':
+		case char == '-', char|0x20 >= 'a' && char|0x20 <= 'z':
 			*n = afterLetter // a row of hyphens is no minus either
-		case char == '-':
-			*n = afterLetter
 		default:
 			*n = afterOther
 		}

@@ -101,7 +101,7 @@ type searcher struct {
 	states         int
 	fillings       int  // of the template
 	ended          bool // some run has
-	asked          asked
+	asked          emu.Asked
 	hits           [][]emu.Hit
 	tour           []*path // those that were first to reach some code
 	deepest        *path   // where the breadth-first search gave up
@@ -160,11 +160,16 @@ func (s *searcher) lookBehindSanitizer() error {
 	return err
 }
 
+// pass searches, and starts again whenever it has learnt that it needs another config.
 func (s *searcher) pass() error {
+	search := s.searchBreadthFirst
 	if s.Template != nil {
-		return s.typeFillings()
+		search = s.typeFillings
 	}
-	if err := s.searchBreadthFirst(); err != nil {
+	switch restart, err := search(); {
+	case restart:
+		return s.pass()
+	case err != nil || s.Template != nil:
 		return err
 	}
 	return s.searchGuided()

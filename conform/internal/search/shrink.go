@@ -51,10 +51,7 @@ func (k *shrinker) adopt(steps []step) bool {
 
 // isTarget takes any difference for the one that was found, but for a hang that may be none.
 func (k *shrinker) isTarget(f *fault) bool {
-	if f.kind == result.Difference && k.target.kind == result.Difference && !f.suspect {
-		return true
-	}
-	return f.repeats(k.target)
+	return f.kind == result.Difference && k.target.kind == result.Difference && !f.suspect || f.repeats(k.target)
 }
 
 // dropResets leaves out the resets, unless the fault depends on it.

@@ -72,17 +72,12 @@ func (s *side) send(event scenario.Event, stepLimit uint64) error {
 	ticks, steps = s.machine.Ticks()-ticks, s.machine.Steps()-steps
 	s.delay = max(int(ticks)-int(steps/stepsPerTick), 0)
 	s.effort += int64(steps + ticks*costOfTick)
-	if err == nil {
-		return nil
-	}
-	stop, stopped := errors.AsType[*emu.Stop](err)
-	if stopped {
+	if stop, stopped := errors.AsType[*emu.Stop](err); stopped {
 		s.stop = stop
+	} else if !s.exited() {
+		return err
 	}
-	if stopped || s.exited() {
-		return nil
-	}
-	return err
+	return nil
 }
 
 // savedSide is a side at one moment.

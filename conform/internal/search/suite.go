@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -52,43 +53,32 @@ func (s *searcher) routes() ([]route, error) {
 	var routes []route
 	replaced := map[*path]bool{}
 	for tour := slices.Clone(s.tour); len(tour) > 0; tour = tour[1:] {
-		r, err := s.newPlainHarness() // for its empty coverage
-		if err != nil {
-			return nil, err
-		}
-		steps := tour[0].since(s.root)
-		_, f, err := r.play(r.loaded, steps)
-		r.recycle()
-		parent := tour[0].parent
-		switch {
-		case err != nil:
-			return nil, err
-		case f == nil:
-			routes = append(routes, route{steps, r.sides[0].covered()})
-		case parent != s.root && !replaced[parent]:
-			replaced[parent] = true
-			others, err := s.passingFrom(parent)
-			if err != nil {
-				return nil, err
+		steps, parent, passing := tour[0].since(s.root), tour[0].parent, len(routes)
+		err := s.playAnew(s.plain(), steps, func(r *harness, f *fault) {
+			if f == nil {
+				routes = append(routes, route{steps, r.sides[0].covered()})
 			}
-			tour = append(tour, others...)
+		})
+		var others []*path
+		if err == nil && len(routes) == passing && parent != s.root && !replaced[parent] {
+			replaced[parent] = true
+			others, err = s.passingFrom(parent)
+		}
+		if tour = append(tour, others...); err != nil {
+			return nil, err
 		}
 	}
 	return routes, nil
 }
 
-func (s *searcher) newPlainHarness() (*harness, error) {
-	return s.newHarness(config{stepLimit: s.config.stepLimit})
-}
+// plain is the config without the sanitizer.
+func (s *searcher) plain() config { return config{stepLimit: s.config.stepLimit} }
 
 // passingFrom lists ways to go on from a path that pass, each of which covers something more.
 func (s *searcher) passingFrom(from *path) ([]*path, error) {
-	scout, err := s.newPlainHarness()
-	if err != nil {
-		return nil, err
-	}
-	follower, err := s.newPlainHarness() // which never meets a fault
-	if err != nil {
+	scout, scoutErr := s.newHarness(s.plain())
+	follower, err := s.newHarness(s.plain()) // which never meets a fault
+	if err := cmp.Or(scoutErr, err); err != nil {
 		return nil, err
 	}
 	defer scout.recycle()
@@ -138,7 +128,7 @@ func (s *side) covered() (items []int) {
 
 // passingScript checks, after each step, what has changed on the screen. The last screen is checked whole.
 func (s *searcher) passingScript(name string, steps []step) (result.Script, error) {
-	r, err := s.newPlainHarness()
+	r, err := s.newHarness(s.plain())
 	if err != nil {
 		return result.Script{}, err
 	}

@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 
+	"com86/emu"
 	"com86/scenario"
 )
 
@@ -24,7 +25,7 @@ type sweep struct {
 type effect struct {
 	key   key // zero if the programs cannot go on
 	steps int64
-	asked asked
+	asked emu.Asked
 }
 
 func (w *sweep) run() error {
@@ -50,7 +51,7 @@ func (w *sweep) tryOne(s step) effect {
 	steps, asked := w.harness.work().steps, w.harness.asked()
 	var t *path
 	t, w.err = w.try(w.from, s)
-	e := effect{steps: w.harness.work().steps - steps, asked: w.harness.asked().minus(asked)}
+	e := effect{steps: w.harness.work().steps - steps, asked: w.harness.asked().Minus(asked)}
 	if t == nil {
 		return e
 	}

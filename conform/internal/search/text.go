@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"com86/internal/display"
 	"com86/internal/script"
 	"com86/scenario"
 )
@@ -40,14 +41,10 @@ func compareText(older, newer *side) *fault {
 }
 
 func quoteLine(lines []string, row int) string {
-	const most = 100
 	if row >= len(lines) {
 		return "the end"
 	}
-	if line := []rune(lines[row]); len(line) > most {
-		return scenario.Quote(string(line[:most])) + "..."
-	}
-	return scenario.Quote(lines[row])
+	return scenario.Quote(display.Clip(lines[row]))
 }
 
 // output is all that the program has printed, or nothing if that was too much to keep.

@@ -23,19 +23,9 @@ type templateSearch struct {
 	covering   []template.Filling // those that have reached new code
 }
 
-func (s *searcher) typeFillings() error {
-	for {
-		t := &templateSearch{searcher: s, started: s.root.then(step{events: []scenario.Event{scenario.Resume()}, noReset: true})}
-		restart, err := t.run()
-		if !restart || err != nil {
-			return err
-		}
-	}
-}
-
-func (t *templateSearch) run() (restart bool, err error) {
-	t.fillings = 0
-	t.unclosed = ""
+func (s *searcher) typeFillings() (restart bool, err error) {
+	t := &templateSearch{searcher: s, started: s.root.then(step{events: []scenario.Event{scenario.Resume()}, noReset: true})}
+	t.fillings, t.unclosed = 0, ""
 	var takesInput bool
 	opening, err := t.runBatch(1, func(j *job, _ int) error {
 		j.harness.restore(j.harness.loaded)

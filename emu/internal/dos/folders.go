@@ -72,11 +72,10 @@ func (d *DOS) removeFolder() error {
 
 func (d *DOS) changeFolder() error {
 	folder, err := d.existingFolder()
-	if err != nil {
-		return err
+	if err == nil {
+		d.folder = folder
 	}
-	d.folder = folder
-	return nil
+	return err
 }
 
 func (d *DOS) getFolder() error {

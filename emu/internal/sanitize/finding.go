@@ -2,6 +2,8 @@ package sanitize
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"com86/emu/cpu"
 )
@@ -45,57 +47,40 @@ type Finding struct {
 
 func (f *Finding) Error() string { return f.Describe(cpu.Address.String) }
 
+// descriptions have places for the memory's name and address, and for the other fields of a [Finding].
+var descriptions = map[Kind]string{
+	UninitialisedRead: "read of uninitialised memory at {name}, which was never written or loaded",
+	UninitialisedUse:  "use of a value from uninitialised memory at {name}, which was never written or loaded",
+	DeadStackRead:     "read of dead stack at {address}, below SP, where any interrupt may overwrite it",
+	StackOverflow:     "the stack has grown into code or data, at {name}",
+	StrayWrite:        "write outside the program's memory, at {address}",
+	VectorWrite:       "write outside the program's memory, at {address} in the vector table; INT 21h function 25h sets a vector",
+	WritePastCGA:      "write past a CGA's 16 KiB of video memory, at {address}",
+	ExecutedData:      "executing data",
+	ExecutedNothing:   "executing memory that was never written or loaded",
+	RanOffEnd: "the program runs off the end of its code, and is then executing memory that was never written or loaded; " +
+		"end it with MOV AX, 4C00h and INT 21h",
+	DrawingUnderPointer: "drawing while the mouse pointer is visible",
+	SpeakerLeftOn:       "exit with the speaker on",
+	VectorLeftHooked:    "exit with interrupt vector {vector} still hooked",
+	BadReturn:           "RET goes to {name}, an address that no CALL pushed",
+	MissingDollar:       "no $ ends the string at {name}, so INT 21h function 09h prints whatever follows it in memory",
+	WrongStringAddress:  "INT 21h function 09h is given {name}, where there is no string: {detail}",
+	SegmentAtPSP: "{detail} still points at the PSP, not at the program's data, so this uses {address}; " +
+		"an .EXE must first load it, as by MOV AX, @DATA and MOV {detail}, AX",
+	NoStackSegment: "the .EXE has no stack segment, so its stack is memory that was not set aside for it; add .STACK 100h, or a segment of class STACK",
+}
+
 // Describe says what happened, with a function that names an address.
 func (f *Finding) Describe(name func(cpu.Address) string) string {
-	at := name(f.Memory)
-	switch f.Kind {
-	case UninitialisedRead:
-		return fmt.Sprintf("read of uninitialised memory at %s, which was never written or loaded", at)
-	case UninitialisedUse:
-		return fmt.Sprintf("use of a value from uninitialised memory at %s, which was never written or loaded", at)
-	case DeadStackRead:
-		return fmt.Sprintf("read of dead stack at %v, below SP, where any interrupt may overwrite it", f.Memory)
-	case StackOverflow:
-		return "the stack has grown into code or data, at " + at
-	case StrayWrite:
-		return fmt.Sprintf("write outside the program's memory, at %v", f.Memory)
-	case VectorWrite:
-		return fmt.Sprintf("write outside the program's memory, at %v in the vector table; INT 21h function 25h sets a vector", f.Memory)
-	case WritePastCGA:
-		return fmt.Sprintf("write past a CGA's 16 KiB of video memory, at %v", f.Memory)
-	case ExecutedData:
-		return "executing data"
-	case ExecutedNothing:
-		return "executing memory that was never written or loaded"
-	case RanOffEnd:
-		return "the program runs off the end of its code, and is then executing memory that was never written or loaded; " +
-			"end it with MOV AX, 4C00h and INT 21h"
-	case DrawingUnderPointer:
-		return "drawing while the mouse pointer is visible"
-	case SpeakerLeftOn:
-		return "exit with the speaker on"
-	case VectorLeftHooked:
-		return fmt.Sprintf("exit with interrupt vector %02Xh still hooked", f.Vector)
-	case BadReturn:
-		return fmt.Sprintf("RET goes to %s, an address that no CALL pushed", at)
-	case MissingDollar:
-		return fmt.Sprintf("no $ ends the string at %s, so INT 21h function 09h prints whatever follows it in memory", at)
-	case WrongStringAddress:
-		return fmt.Sprintf("INT 21h function 09h is given %s, where there is no string: %s", at, f.Detail)
-	case SegmentAtPSP:
-		return fmt.Sprintf("%[1]s still points at the PSP, not at the program's data, so this uses %[2]v; "+
-			"an .EXE must first load it, as by MOV AX, @DATA and MOV %[1]s, AX", f.Detail, f.Memory)
-	case NoStackSegment:
-		return "the .EXE has no stack segment, so its stack is memory that was not set aside for it; add .STACK 100h, or a segment of class STACK"
+	if f.Kind == OverwrittenPSP {
+		return fmt.Sprintf("the PSP is overwritten at offset %02Xh, where DOS keeps %s", f.Memory.Offset, pspField(f.Memory.Offset))
 	}
-	return fmt.Sprintf("the PSP is overwritten at offset %02Xh, where DOS keeps %s", f.Memory.Offset, pspField(f.Memory.Offset))
+	fields := strings.NewReplacer("{name}", name(f.Memory), "{address}", f.Memory.String(), "{vector}", fmt.Sprintf("%02Xh", f.Vector), "{detail}", f.Detail)
+	return fields.Replace(descriptions[f.Kind])
 }
 
 // breaksRun reports whether a mistake can make the run go wrong. The others are only bad practice.
 func (k Kind) breaksRun() bool {
-	switch k {
-	case DrawingUnderPointer, SpeakerLeftOn, VectorLeftHooked, WritePastCGA:
-		return false
-	}
-	return true
+	return !slices.Contains([]Kind{DrawingUnderPointer, SpeakerLeftOn, VectorLeftHooked, WritePastCGA}, k)
 }

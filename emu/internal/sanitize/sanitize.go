@@ -3,7 +3,11 @@
 // a [*Finding], or nil.
 package sanitize
 
-import "com86/emu/cpu"
+import (
+	"cmp"
+
+	"com86/emu/cpu"
+)
 
 // Machine is what the sanitizer needs to know of the PC as it runs.
 type Machine interface {
@@ -158,7 +162,7 @@ func (s *Sanitizer) checkLeniently(step *cpu.Step) *Finding {
 		finding = s.follow(step)
 		s.cpu.Trusted.Suspended = s.unset.bytes != 0
 	}
-	finding = firstOf(s.checkLayout(step), finding, s.checkEffects(step))
+	finding = cmp.Or(s.checkLayout(step), finding, s.checkEffects(step))
 	for _, linear := range s.toUnmark {
 		s.cpu.Mark(linear, 1, false)
 	}

@@ -1,6 +1,7 @@
 package sanitize
 
 import (
+	"cmp"
 	"math/bits"
 
 	"golang.org/x/arch/x86/x86asm"
@@ -122,7 +123,7 @@ func (s *Sanitizer) follow(step *cpu.Step) *Finding {
 		return s.copyBlock(step)
 	case x86asm.XCHG:
 		a, b := s.load(f.to, step), s.load(f.from, step)
-		return firstOf(s.store(f.to, b, step), s.store(f.from, a, step))
+		return cmp.Or(s.store(f.to, b, step), s.store(f.from, a, step))
 	case x86asm.LDS, x86asm.LES:
 		return s.loadPointer(f, step)
 	case x86asm.PUSHA, x86asm.POPA:
@@ -130,7 +131,7 @@ func (s *Sanitizer) follow(step *cpu.Step) *Finding {
 	case x86asm.LEA:
 		return s.store(f.to, value{}, step)
 	case x86asm.IN:
-		return firstOf(s.load(f.from, step).use(), s.store(f.to, value{}, step))
+		return cmp.Or(s.load(f.from, step).use(), s.store(f.to, value{}, step))
 	case x86asm.LEAVE:
 		return s.store(registerOperand(cpu.BP, 2), s.valueAt(step.Reads[0]), step)
 	case x86asm.ENTER:
@@ -147,7 +148,7 @@ func (s *Sanitizer) follow(step *cpu.Step) *Finding {
 		x86asm.AND, x86asm.OR, x86asm.XOR, x86asm.SHL, x86asm.TEST:
 		return s.compute(f, step)
 	}
-	return firstOf(
+	return cmp.Or(
 		s.unset.first(f.to.registers()|f.from.registers()).use(),
 		s.valueAt(step.Reads[0]).use(), s.valueAt(step.Reads[1]).use(), s.valueAt(step.PoppedBytes()).use(),
 	)
@@ -157,15 +158,6 @@ func (s *Sanitizer) branchFollows(step *cpu.Step) bool {
 	const conditionalJumps, loopne, loope = 0x70, 0xE0, 0xE1
 	opcode := s.cpu.Peek(step.At.Plus(int(step.Length)))
 	return opcode&0xF0 == conditionalJumps || opcode == loopne || opcode == loope
-}
-
-func firstOf(findings ...*Finding) *Finding {
-	for _, finding := range findings {
-		if finding != nil {
-			return finding
-		}
-	}
-	return nil
 }
 
 // compute follows an operation whose low byte does not depend on the high ones.
@@ -224,7 +216,7 @@ func (s *Sanitizer) loadPointer(f *flow, step *cpu.Step) *Finding {
 		segment = cpu.ES
 	}
 	v := s.valueAt(step.Reads[0])
-	return firstOf(s.store(f.to, v, step), s.store(registerOperand(segment, 2), value{v.unset >> 2, v.origin}, step))
+	return cmp.Or(s.store(f.to, v, step), s.store(registerOperand(segment, 2), value{v.unset >> 2, v.origin}, step))
 }
 
 // moveAll follows PUSHA and POPA, which keep AX highest.

@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -43,10 +44,7 @@ func (s *Session) span(words []string, usualSize int) (cpu.Span, error) {
 		span.Size = int(size)
 		return span, err
 	}
-	if span.Size == 0 {
-		span.Size = usualSize
-	}
-	span.Size = min(span.Size, mostBytes)
+	span.Size = min(cmp.Or(span.Size, usualSize), mostBytes)
 	return span, nil
 }
 

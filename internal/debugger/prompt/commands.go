@@ -24,8 +24,8 @@ var errUsage = errors.New("usage")
 
 func commands() []command {
 	return []command{
-		{"step", "s", "[N]", "run N instructions, into calls; a BIOS or DOS call is one", 1, (*Session).step},
-		{"next", "n", "[N]", "the same, over calls", 1, (*Session).next},
+		{"step", "s", "[N]", "run N instructions, into calls; a BIOS or DOS call is one", 1, counted((*debugger.Debugger).Step)},
+		{"next", "n", "[N]", "the same, over calls", 1, counted((*debugger.Debugger).Next)},
 		{"finish", "f", "", "run until the current call has returned", 0, (*Session).finish},
 		{"continue", "c", "", "run to a breakpoint, a watch, the script's failure, or a wait for input", 0, (*Session).resume},
 		{"back", "", "[N]", "undo N steps", 1, (*Session).back},

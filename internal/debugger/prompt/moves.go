@@ -11,28 +11,15 @@ import (
 	"com86/scenario"
 )
 
-func (s *Session) step(ctx context.Context, words []string) error {
-	steps, err := count(words)
-	if err != nil {
-		return err
+// counted makes the command for a move that takes an optional number of steps.
+func counted(move func(*debugger.Debugger, context.Context, uint64) *debugger.Stop) func(*Session, context.Context, []string) error {
+	return func(s *Session, ctx context.Context, words []string) error {
+		steps, err := count(words)
+		if err != nil {
+			return err
+		}
+		return s.show(move(s.debugger, ctx, steps), nil)
 	}
-	return s.show(s.debugger.Step(ctx, steps), nil)
-}
-
-func (s *Session) next(ctx context.Context, words []string) error {
-	steps, err := count(words)
-	if err != nil {
-		return err
-	}
-	return s.show(s.debugger.Next(ctx, steps), nil)
-}
-
-func (s *Session) finish(ctx context.Context, _ []string) error {
-	return s.show(s.debugger.Finish(ctx))
-}
-
-func (s *Session) resume(ctx context.Context, _ []string) error {
-	return s.show(s.debugger.Continue(ctx), nil)
 }
 
 func (s *Session) back(ctx context.Context, words []string) error {
@@ -41,6 +28,14 @@ func (s *Session) back(ctx context.Context, words []string) error {
 		return err
 	}
 	return s.show(s.debugger.Back(ctx, steps))
+}
+
+func (s *Session) finish(ctx context.Context, _ []string) error {
+	return s.show(s.debugger.Finish(ctx))
+}
+
+func (s *Session) resume(ctx context.Context, _ []string) error {
+	return s.show(s.debugger.Continue(ctx), nil)
 }
 
 func (s *Session) rewind(ctx context.Context, _ []string) error {

@@ -14,7 +14,7 @@ import (
 func (b bench) againstBaseline(ctx context.Context) error {
 	fmt.Println("| Command | CPU time | Baseline | Ratio | Peak memory |\n|---|---|---|---|---|")
 	mean := 1.0
-	for _, name := range workloads {
+	for i, name := range append(workloads, "rewrite") {
 		if _, err := b.assemble(ctx, name); err != nil {
 			return err
 		}
@@ -22,15 +22,9 @@ func (b bench) againstBaseline(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		mean *= math.Pow(ratio, 1/float64(len(workloads)))
-	}
-	fmt.Printf("| geometric mean of these | | | %.2fx | |\n", mean)
-
-	if _, err := b.assemble(ctx, "rewrite"); err != nil {
-		return err
-	}
-	if _, err := b.compare(ctx, "rewrite", rounds, "run", "WORK.COM"); err != nil {
-		return err
+		if mean *= math.Pow(ratio, 1/float64(len(workloads))); i == len(workloads)-1 {
+			fmt.Printf("| geometric mean of these | | | %.2fx | |\n", mean)
+		}
 	}
 	if err := b.compareStartUp(ctx); err != nil {
 		return err

@@ -32,20 +32,16 @@ var parts = map[string]func(bench, context.Context) error{
 }
 
 func run(ctx context.Context, args []string) (err error) {
-	isUnknown := func(name string) bool { return parts[name] == nil }
-	if len(args) < 2 || slices.ContainsFunc(args[2:], isUnknown) {
+	if len(args) == 2 {
+		args = append(args, "baseline", "dosbox")
+	}
+	if len(args) < 2 || slices.ContainsFunc(args[2:], func(name string) bool { return parts[name] == nil }) {
 		return errors.New("usage: bench COM86 BASELINE [baseline|dosbox...]")
 	}
-	chosen := args[2:]
-	if len(chosen) == 0 {
-		chosen = []string{"baseline", "dosbox"}
-	}
 	var b bench
-	b.com86, err = filepath.Abs(args[0])
-	if err != nil {
-		return err
+	if b.com86, err = filepath.Abs(args[0]); err == nil {
+		b.baseline, err = filepath.Abs(args[1])
 	}
-	b.baseline, err = filepath.Abs(args[1])
 	if err != nil {
 		return err
 	}
@@ -57,7 +53,7 @@ func run(ctx context.Context, args []string) (err error) {
 	if err := b.unpackSources(); err != nil {
 		return err
 	}
-	for _, name := range chosen {
+	for _, name := range args[2:] {
 		if err := parts[name](b, ctx); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
