@@ -195,7 +195,7 @@ func TestJudges(t *testing.T) {
 func TestTextThatReadsTheSameMayYetDiffer(t *testing.T) {
 	echo := func(extra string) string {
 		return "ask: xor ax, ax / int 16h / mov dl, al / cmp al, ' ' / " + extra + " / mov ah, 2 / int 21h / " +
-			"mov ax, 3 / int 10h / xor dx, dx / jmp ask"
+			"xor cx, cx / mov es, cx / mov [es:450h], cx / mov ax, 600h / mov bh, 7 / mov dx, 184Fh / int 10h / jmp ask" // the same screen, on the same line
 	}
 	report := compareSources(t, echo("nop"), echo("je ask"), conform.SearchOptions{Judge: conform.JudgeOutput, Keys: keysOf("a ")})
 	assert.Contains(t, bodyOf(onlyFinding(t, report).Script), `type " a"`)

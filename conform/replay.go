@@ -24,8 +24,6 @@ type Replayer interface {
 // replayedWalks is how many of the random walks are replayed.
 const replayedWalks = 12
 
-var errMismatch = errors.New("mismatch")
-
 // replay plays paths in DOSBox and in the interpreter, and compares every frame.
 func (v *verifier[S]) replay(ctx context.Context) error {
 	paths, err := v.searched.tour(v.firstRuns)
@@ -55,9 +53,11 @@ func (v *verifier[S]) replay(ctx context.Context) error {
 			proof.Replay.Inputs++
 		}
 		proof.Replay.Frames++
-		proof.Failure = v.disagreement(paths[path][:index+1], machine.Observe(), got)
-		if proof.Failure != nil {
-			return errMismatch
+		want := machine.Observe()
+		if d := script.Compare(want, got); d != nil {
+			found := Finding{Kind: result.InDOSBox, Reason: "DOSBox differs from the interpreter: " + d.Summary, Want: new(want.Frame), Got: new(got.Frame)}
+			proof.Failure = (&mismatch{Finding: found, check: d.Check}).after(paths[path][:index+1], v.subject)
+			return proof.Failure
 		}
 		return nil
 	}
@@ -74,13 +74,4 @@ func (v *verifier[S]) replay(ctx context.Context) error {
 		proof.Failure = &Finding{Kind: result.InDOSBox, Reason: err.Error()}
 	}
 	return ctx.Err()
-}
-
-func (v *verifier[S]) disagreement(events []scenario.Event, want, got *scenario.Observation) *Finding {
-	d := script.Compare(want, got)
-	if d == nil {
-		return nil
-	}
-	found := Finding{Kind: result.InDOSBox, Reason: "DOSBox differs from the interpreter: " + d.Summary, Want: new(want.Frame), Got: new(got.Frame)}
-	return (&mismatch{Finding: found, check: d.Check}).after(events, v.subject)
 }

@@ -24,15 +24,9 @@ func connect(ctx context.Context, l launch) (*link, error) {
 	if err != nil {
 		return nil, err
 	}
-	commands, err := os.OpenFile(p.path(launcherFolder, launcher.CommandFile), os.O_WRONLY|os.O_APPEND, 0)
-	if err != nil {
-		return nil, errors.Join(err, p.close())
-	}
+	commands, commandsErr := os.OpenFile(p.path(launcherFolder, launcher.CommandFile), os.O_WRONLY|os.O_APPEND, 0)
 	records, err := os.Open(p.path(launcherFolder, launcher.RecordFile))
-	if err != nil {
-		return nil, errors.Join(err, commands.Close(), p.close())
-	}
-	return &link{ctx, p, commands, records}, nil
+	return &link{ctx, p, commands, records}, errors.Join(commandsErr, err) // the caller closes it in any case
 }
 
 func (l *link) close() error {

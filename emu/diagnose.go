@@ -73,12 +73,8 @@ type eventLog struct {
 }
 
 func (m *Machine) logEvent(event scenario.Event) {
-	switch {
-	case !m.options.Diagnosable:
-	case m.events == nil:
-		m.events = &eventLog{event: event, count: 1}
-	case m.events.count < mostLoggedEvents:
-		m.events = &eventLog{event, m.events, m.events.count + 1}
+	if latest := cmp.Or(m.events, &eventLog{}); m.options.Diagnosable && latest.count < mostLoggedEvents {
+		m.events = &eventLog{event, m.events, latest.count + 1}
 	}
 }
 

@@ -69,8 +69,9 @@ func (m *Machine) callService(vector byte) error {
 	case bios.VectorMouse:
 		m.asked.Mouse++
 	case bios.VectorVideo:
-		col, row := m.bios.Cursor()
-		m.output.NoteVideoCall(m.cpu.Reg8(cpu.AH), m.cpu.Reg(cpu.DX), uint16(row<<8|col))
+		if from, isVisible := m.bios.CursorInBH(); isVisible || m.cpu.Reg8(cpu.AH) != 0x02 {
+			m.output.NoteVideoCall(m.cpu.Reg8(cpu.AH), m.cpu.Reg(cpu.DX), from)
+		}
 	}
 	if m.bios.GetsShiftState(vector) {
 		m.asked.KeyFlags++

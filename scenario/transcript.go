@@ -14,6 +14,7 @@ type Char struct {
 	Via  Via
 	// Move is what the program has done to the screen since the character before.
 	Move Move
+	Cols int8 // of a move [Along] the row, to the right
 }
 
 // Via is the way by which a character has been printed.
@@ -27,14 +28,14 @@ const (
 	BlackTeletype // in colour 0 of mode 13h, which is its background
 )
 
-// Move is a change between two characters. A greater one implies the lesser.
+// Move is a change between two characters.
 type Move uint8
 
 // The moves.
 const (
 	Stayed    Move = iota
 	Redrawn        // part of the screen has been scrolled or written, so the row may hold other text
-	Skipped        // the cursor has gone further along its row
+	Along          // the cursor has moved within its row
 	Elsewhere      // it has gone anywhere else, or the mode or the page has changed
 )
 
@@ -54,21 +55,21 @@ type piece struct {
 // pending is what has happened since the last character.
 type pending struct {
 	move     Move
-	placed   bool
 	from, to uint16 // the cursor, as row and column
 }
 
 // Add appends a character.
 func (t *Transcript) Add(code byte, via Via) {
-	switch p := t.pending; {
-	case p.from == p.to:
-	case p.from < p.to && p.from>>8 == p.to>>8 && p.move == Stayed:
-		t.move = Skipped
+	char := Char{Code: code, Via: via, Move: t.move}
+	switch {
+	case t.from == t.to:
+	case t.from>>8 == t.to>>8 && t.move == Stayed:
+		char.Move, char.Cols = Along, int8(t.to-t.from)
 	default:
-		t.move = Elsewhere
+		char.Move = Elsewhere
 	}
 	if t.size++; t.size <= MaxOutput {
-		t.open = append(t.open, Char{code, via, t.move})
+		t.open = append(t.open, char)
 	}
 	t.pending = pending{}
 }
@@ -83,8 +84,8 @@ func (t *Transcript) NoteVideoCall(function byte, dx, cursor uint16) {
 	case scrollUp, scrollDown, writeString:
 		t.move = max(t.move, Redrawn)
 	case setCursor:
-		if !t.placed {
-			t.placed, t.from = true, cursor
+		if t.from == t.to {
+			t.from = cursor
 		}
 		t.to = dx
 	}

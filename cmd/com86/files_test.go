@@ -159,6 +159,7 @@ func TestAReportSparesOneThatSomebodyElseHasWritten(t *testing.T) {
 	for text, isOurs := range map[string]bool{
 		headings + "ann,0.1,0.2,0.3,0.3\n\"b, c\",0,0.2,0.2,0.3\n": true,
 		headings + "ann,3,1,4,4\nbob,2,1,3,4\n":                    false, // part of a script's points
+		headings + "ann,1.5,1,2.5,4\n":                             false,
 		headings + "ann,3,0,3.5,4\n":                               false,
 		headings + "ann,late,0,0,4\n":                              false,
 		strings.ReplaceAll(headings+"ann,3,1,4,4\n", "\n", "\r\n"): false, // as Excel saves it
@@ -170,6 +171,15 @@ func TestAReportSparesOneThatSomebodyElseHasWritten(t *testing.T) {
 	}
 	testkit.WriteFile(t, ".", "r", []byte(xml.Header+`<testsuites tests="1" failures="0" errors="0" time="0.25">`+"\n\t<testsuite/>\n</testsuites>"))
 	assert.Contains(t, words(t, "test a.scn --junit r").stderr, "is not a JUnit report")
+}
+
+func TestMarksThatAreReplacedAreKept(t *testing.T) {
+	const regraded = "submission,a.scn,total,possible\nann,1,1,1\n"
+	inFolder(t, "a.scn", "program HI.COM\nexpect exit 0", "m.csv", regraded)
+	_, folder, found := strings.Cut(words(t, "test a.scn --csv m.csv").stderr, "kept in ")
+	require.True(t, found)
+	assert.Equal(t, regraded, string(read(t, filepath.Join(strings.TrimSpace(folder), "m.csv"))))
+	assert.Empty(t, words(t, "test a.scn --csv m.csv").stderr, "nothing has changed")
 }
 
 func TestClashingOutputsAreRefusedBeforeTheWork(t *testing.T) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"com86/internal/display"
 	"com86/internal/hostfs"
 	"com86/internal/report"
 	"com86/internal/result"
@@ -77,6 +79,7 @@ func (r *reportFlags) finish(outcome *result.Outcome, allowsNoProof bool) (err e
 		if path := r.path(format); path != "" {
 			data, writeErr := format.Render(outcome)
 			if writeErr == nil {
+				r.keepMarks(format, data)
 				_, writeErr = r.host.Write(hostfs.Output{Path: path, Data: data, Kind: format.Kind})
 			}
 			err = errors.Join(err, writeErr)
@@ -98,6 +101,18 @@ func (r *reportFlags) finish(outcome *result.Outcome, allowsNoProof bool) (err e
 		}
 	}
 	return cmp.Or(err, r.printErr, error(code))
+}
+
+// keepMarks copies a table of marks that is about to change into the cache, since not every edit can be recognised.
+func (r *reportFlags) keepMarks(format report.Format, next []byte) {
+	if format.Flag != report.CSV.Flag {
+		return
+	}
+	if old, _ := new(hostfs.Host).ReadFile(r.path(format), 256<<20); len(old) > 0 && !bytes.Equal(old, next) {
+		if folder, err := r.host.Keep(hostfs.Output{Path: filepath.Base(r.path(format)), Data: old}); err == nil {
+			note(r.cmd, "the marks have changed; for now the earlier table is kept in "+display.Name(folder))
+		}
+	}
 }
 
 // withVerdict joins two errors, but drops an exit code that would hide a problem.

@@ -118,8 +118,13 @@ func TestDOSBoxAgreesOnWhatCannotBeRead(t *testing.T) {
 		{reads + " | mov dx, 500h | mov ah, 2 | int 10h" + prints + `"ok$"`, `type "long\n"|expect output line "ok"`, ""},
 		{four + goesTo("500h") + prints + `"2$"`, `expect output "42"`, "was not printed"},
 		{four + goesTo("500h") + prints + `"2$"`, `expect output line "4"|expect output line "2"`, ""},
+		{four + "inc bh | " + goesTo("500h") + prints + `"2$"`, `expect output line "42"`, ""},
+		{"mov ax, 501h | int 10h | inc bh | " + four + goesTo("20") + prints + `"2$"`, `expect output line "4 2"`, ""},
 		{four + goesTo("20") + prints + `"2$"`, `expect output line "4 2"`, ""},
 		{four + goesTo("500h") + " | " + goesTo("1") + prints + `"2$"`, `expect output line "42"`, ""},
+		{four + goesTo("0") + prints + `"2$"`, `expect output "4"`, "overwritten after a CR that had no LF, or a move"},
+		{"mov ax, 0E37h | int 10h | " + four + "mov ax, 920h | mov cx, 9 | int 10h" + prints + `10, "4$"`, `expect output line "4"`, ""},
+		{four + "mov ax, 600h | mov cx, 100h | mov dx, 184Fh | int 10h" + prints + `"0", 10, "4$"`, `expect output line "4"`, "colour of its background"},
 		{four + "mov ax, 3 | int 10h" + prints + `"2$"`, `expect output line "2"`, ""},
 		{four + "nop" + prints + `27, "[1;33m2$"`, `expect output line "42"|expect output not "33"`, ""},
 		{"mov ax, 0E1Bh | int 10h" + prints + `"[1m$"`, `expect output line "←[1m"`, ""},
@@ -141,6 +146,21 @@ func TestDOSBoxAgreesOnWhatCannotBeRead(t *testing.T) {
 		for _, got := range []outcome{com86(t, "", "test", path), com86(t, "", "test", "--dosbox", path)} {
 			assert.Equal(t, c.failure == "", got.code == 0, "%s: %+v", c.lines, got)
 			assert.Contains(t, got.stdout, c.failure, c.lines)
+		}
+	}
+}
+
+func TestCompareSeesTextThatIsOverwrittenOrParted(t *testing.T) {
+	const prints = "mov dx, text | mov ah, 9 | int 21h | ret | text: db "
+	inFolder(t)
+	for _, pair := range [][2]string{
+		{prints + `"12", 13, "Go$"`, prints + `"99", 13, "Go$"`},
+		{prints + `"12$"`, "mov ax, 0E31h | int 10h | mov dx, 5 | mov ah, 2 | int 10h | " + prints + `"2$"`},
+	} {
+		program(t, ".", "A.COM", pair[0])
+		program(t, ".", "B.COM", pair[1])
+		for _, judge := range []string{"all", "output", "numbers"} {
+			assert.Equal(t, exitFailed, words(t, "compare A.COM B.COM --judge "+judge).code, "%s: %s", judge, pair[1])
 		}
 	}
 }

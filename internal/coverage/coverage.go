@@ -3,6 +3,7 @@ package coverage
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -53,15 +54,12 @@ func (p program) label(address int) string {
 	if line, _ := p.Symbols.Line(address); line.Text != "" {
 		return line.Name
 	}
-	if label := p.Symbols.Label(address); label != "" {
-		return label
-	}
-	return fmt.Sprintf("%04X", address)
+	return cmp.Or(p.Symbols.Label(address), fmt.Sprintf("%04X", address))
 }
 
 // Measure works out the coverage of a program from the hits of an [emu.Coverage].
 func Measure(image []byte, symbols *disasm.Map, hits []emu.Hit) *Coverage {
-	program := program{image, symbols}
+	program := program{image, cmp.Or(symbols, new(disasm.Map))}
 	c := &Coverage{program: program, notes: map[int]string{}}
 	code := program.mappedCode()
 	if len(code) == 0 {
@@ -96,9 +94,6 @@ func Measure(image []byte, symbols *disasm.Map, hits []emu.Hit) *Coverage {
 // mappedCode is the set of the addresses at which the map has instructions.
 func (p program) mappedCode() map[int]bool {
 	code := map[int]bool{}
-	if p.Symbols == nil {
-		return code
-	}
 	for _, line := range p.Symbols.Lines {
 		for at := line.Address; line.Kind == disasm.Code && at < line.Address+line.Size; {
 			size := len(p.instructionAt(at).Bytes)

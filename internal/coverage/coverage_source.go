@@ -11,9 +11,6 @@ import (
 // sourceListing has a row for each line of an assembler's source that made bytes.
 // It is empty if the map has no such text.
 func (c *Coverage) sourceListing() string {
-	if c.program.Symbols == nil {
-		return ""
-	}
 	lines := c.program.Symbols.Lines
 	if !slices.ContainsFunc(lines, func(line disasm.Region) bool { return line.Text != "" }) {
 		return ""

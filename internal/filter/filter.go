@@ -3,6 +3,7 @@ package filter
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,10 +63,7 @@ func (f *Filter) flushNowAndThen() error {
 
 // Run runs the program to its end, and returns the last thing seen of it.
 func (f *Filter) Run() (*scenario.Observation, error) {
-	err := f.run()
-	if flushErr := f.out.Flush(); err == nil {
-		err = flushErr
-	}
+	err := cmp.Or(f.run(), f.out.Flush())
 	return f.machine.Observe(), err
 }
 

@@ -46,10 +46,8 @@ func (in *input) fill(timeout <-chan time.Time) bool {
 		}
 		select {
 		case c := <-in.pending:
-			in.buffer = c.data
+			in.buffer, in.err, in.pending = c.data, c.err, nil
 			in.replaced += c.replaced
-			in.err = c.err
-			in.pending = nil
 		case <-in.ctx.Done():
 			in.err = in.ctx.Err()
 		case <-timeout:

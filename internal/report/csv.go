@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -38,17 +39,18 @@ func isUneditedCSV(old []byte) bool {
 	if err != nil || !regexp.MustCompile(`\Asubmission,.*\.(?i:scn)"?,total,possible\n`).Match(old) {
 		return false
 	}
-	worth := make([]float64, len(rows[0])) // by column
+	worth := make([]float64, len(rows[0])-3) // of each script
 	for _, row := range rows[1:] {
-		sum := 0.0
+		sum, most := 0.0, 0.0
 		for i, cell := range row[1 : len(row)-2] {
 			points, err := strconv.ParseFloat(cell, 64)
 			if worth[i] = cmp.Or(worth[i], points); err != nil || points != 0 && points != worth[i] {
 				return false
 			}
-			sum += points
+			sum, most = sum+points, most+worth[i]
 		}
-		if row[len(row)-2] != number(math.Round(100*sum)/100) {
+		isKnown := !slices.Contains(worth, 0)
+		if row[len(row)-2] != number(math.Round(100*sum)/100) || isKnown && row[len(row)-1] != number(math.Round(100*most)/100) {
 			return false
 		}
 	}

@@ -46,9 +46,9 @@ func (p *player) expectPrinted(want pattern) error {
 		return unless(o.find(want, ended) >= 0, "not found")
 	})
 	var hidden []scenario.Place
-	judged := map[string]bool{} // the same text may come a million times
+	judged := map[string]bool{} // the same text may have scrolled away a million times
 	canBeRead := func(o *output, start, end int) bool {
-		if !outsideEcho(o, start, end) || judged[string(o.text[start:end])] {
+		if !outsideEcho(o, start, end) || judged[string(o.text[start:end])] && len(o.text)-end > screenful {
 			return false
 		}
 		judged[string(o.text[start:end])], hidden = true, o.hiddenAt(&p.machine.Observe().Frame, start, end)
@@ -73,7 +73,7 @@ func (p *player) nearestOutput(want pattern, text string) string {
 		return "it is on the screen, but was not printed in one piece through DOS or the BIOS's teletype; check it without `output`"
 	}
 	if p.wouldMatch(want, keepLine) {
-		return "it was overwritten after a CR that had no LF; a line that is to stay ends with 0Dh, 0Ah"
+		return "it was overwritten after a CR that had no LF, or a move of the cursor; a line that is to stay ends with 0Dh, 0Ah"
 	}
 	if text == "" {
 		return "the program has printed nothing"
@@ -101,16 +101,7 @@ func (p *player) nearestOutput(want pattern, text string) string {
 // wouldMatch reports whether a pattern would be in the output if each character were changed.
 func (p *player) wouldMatch(want pattern, change func(*scenario.Char)) bool {
 	printed, _ := p.machine.Output().Since(0) // it has been read before
-	for i := range printed {
-		change(&printed[i])
-	}
-	return new(output).add(printed).find(want, outsideEcho) >= 0
-}
-
-func keepLine(char *scenario.Char) {
-	if char.Code == '\r' {
-		char.Code = '\n'
-	}
+	return changed(printed, change).find(want, outsideEcho) >= 0
 }
 
 // nearestText shows the output from where the longest start of the wanted text is.

@@ -25,9 +25,12 @@ func withHiddenText(f *scenario.Frame) *scenario.Frame {
 	return shown
 }
 
-// hiddenAt lists the cells that hide a piece of the output. There are none if the screen lacks
-// it, or shows it more often than DOS has echoed it. Blanks are left out on both sides,
-// since tabs, wrapping and moves of the cursor make them differ.
+// screenful is about the most output, in bytes, that a screen can hold.
+const screenful = 2 * scenario.Cols * scenario.Rows
+
+// hiddenAt lists the cells that hide a piece of the output. If the text is there several times, the last
+// in the output is taken for the last on the screen, and so on. Blanks are left out on both
+// sides, since tabs, wrapping and moves of the cursor make them differ.
 func (o *output) hiddenAt(f *scenario.Frame, start, end int) (hidden []scenario.Place) {
 	piece := withoutBlanks(o.text[start:end])
 	if len(piece) == 0 || withHiddenText(f) == f {
@@ -41,24 +44,25 @@ func (o *output) hiddenAt(f *scenario.Frame, start, end int) (hidden []scenario.
 		}
 	}
 	isShown := func(at scenario.Place) bool { return !f.Hides(f.Cells[2*(at.Row*f.Width()+at.Col)+1]) }
-	shown := 0
-	for i := range len(chars) - len(piece) + 1 {
-		if slices.Equal(chars[i:i+len(piece)], piece) {
-			unseen := slices.DeleteFunc(slices.Clone(places[i:i+len(piece)]), isShown)
-			if hidden = append(hidden, unseen...); len(unseen) == 0 {
-				shown++
-			}
-		}
+	copies := occurrences(chars, piece)
+	if fromLast := len(occurrences(withoutBlanks(o.text[start:min(len(o.text), end+screenful)]), piece)); fromLast <= len(copies) && len(o.text)-end <= screenful {
+		copies = copies[len(copies)-fromLast:][:1]
 	}
-	for i := max(0, len(o.text)-len(f.Cells)); i < len(o.text); i++ { // older text has scrolled away
-		if o.echoed[i] && bytes.HasPrefix(o.text[i:], o.text[start:end]) && !outsideEcho(o, i, i+end-start) {
-			shown--
+	for _, i := range copies { // if it is not known which, any that can be read will do
+		if hidden = slices.DeleteFunc(slices.Clone(places[i:i+len(piece)]), isShown); len(hidden) == 0 {
+			break
 		}
-	}
-	if shown > 0 {
-		return nil
 	}
 	return hidden
+}
+
+func occurrences(text, piece []rune) (starts []int) {
+	for i := range len(text) - len(piece) + 1 {
+		if slices.Equal(text[i:i+len(piece)], piece) {
+			starts = append(starts, i)
+		}
+	}
+	return starts
 }
 
 func withoutBlanks(text []byte) []rune { return bytes.Runes(bytes.Join(bytes.Fields(text), nil)) }

@@ -2,6 +2,8 @@ package script
 
 import (
 	"bytes"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -23,8 +25,8 @@ type output struct {
 
 	row      []scenario.Char // the rest, a cell for each column
 	col      int
-	returned bool // the latest character was a CR
-	sequence int  // how many characters of an ANSI sequence have come
+	returned bool   // the latest character was a CR
+	sequence []byte // as much of an ANSI sequence as has come
 
 	lastMatch int
 	absent    map[string]int // how much text is known to lack each pattern
@@ -38,13 +40,33 @@ func GoldenOutput(printed []scenario.Char) string {
 	return string((&output{asGolden: true}).add(printed).text)
 }
 
+// AllOutput is [OutputText] with a line of its own for each text that a CR or a move has let another overwrite.
+func AllOutput(printed []scenario.Char) string { return string(changed(printed, keepLine).text) }
+
+func keepLine(char *scenario.Char) {
+	if char.Cols < 0 {
+		char.Move, char.Cols = scenario.Elsewhere, 0
+	} else if char.Code == '\r' {
+		char.Move, char.Cols = scenario.Redrawn, 0
+	}
+}
+
+// changed is the output that there would be with a change to each character.
+func changed(printed []scenario.Char, change func(*scenario.Char)) *output {
+	printed = slices.Clone(printed)
+	for i := range printed {
+		change(&printed[i])
+	}
+	return new(output).add(printed)
+}
+
 const tabWidth = 8
 
 func (o *output) add(printed []scenario.Char) *output {
 	o.read += len(printed)
 	o.text, o.echoed = o.text[:o.final], o.echoed[:o.final]
 	for _, char := range printed {
-		o.follow(char.Move)
+		o.follow(char.Move, int(char.Cols))
 		switch {
 		case char.Via == scenario.Console && o.takesSequence(char.Code):
 			continue
@@ -76,17 +98,18 @@ func (o *output) add(printed []scenario.Char) *output {
 	return o
 }
 
-// follow keeps text apart that is apart on the screen. Nothing before a move is known to be overwritten.
-func (o *output) follow(move scenario.Move) {
-	if move == scenario.Stayed {
+// follow keeps text apart that is apart on the screen. Only within the row is it known what is overwritten.
+func (o *output) follow(move scenario.Move, cols int) {
+	if to := o.col + cols; move == scenario.Stayed || move == scenario.Along && !o.asGolden && to >= 0 && to <= len(o.row) {
+		o.col = to
 		return
 	}
 	o.leaveRow()
 	switch {
 	case o.asGolden || !o.inLine():
-	case move == scenario.Elsewhere:
+	case move == scenario.Elsewhere || cols < 0:
 		o.endLine(0)
-	case move == scenario.Skipped && o.text[len(o.text)-1] != ' ':
+	case move == scenario.Along && o.text[len(o.text)-1] != ' ':
 		o.write(' ', false)
 	}
 }
@@ -94,24 +117,25 @@ func (o *output) follow(move scenario.Move) {
 // takesSequence obeys an ANSI sequence as DOSBox's console does, and reports whether a character is part of one.
 func (o *output) takesSequence(code byte) bool {
 	const escape = 0x1B
-	switch o.sequence++; {
+	switch length := len(o.sequence); {
 	case o.asGolden && code == escape: // or after a CR the sequence would overwrite text
 		o.leaveRow()
-		fallthrough
-	case o.asGolden || o.sequence == 1 && code != escape:
-		o.sequence = 0
 		return false
-	case o.sequence == 1, o.sequence == 2 && code == '[', o.sequence > 2 && strings.ContainsRune("0123456789;", rune(code)):
+	case o.asGolden || length == 0 && code != escape:
+		return false
+	case length == 0, length == 1 && code == '[', length > 1 && strings.ContainsRune("0123456789;", rune(code)):
+		o.sequence = append(o.sequence, code)
 		return true
-	case o.sequence == 2:
+	case length == 1:
 	case code == 'K':
 		o.row = o.row[:o.col]
-	case code == 'C':
-		o.follow(scenario.Skipped)
-	case strings.ContainsRune("ABDHJfu", rune(code)):
-		o.follow(scenario.Elsewhere)
+	case code == 'C' || code == 'D':
+		cols, _ := strconv.ParseInt(string(o.sequence[2:]), 10, 8) // none means one
+		o.follow(scenario.Along, max(int(cols), 1)*map[byte]int{'C': 1, 'D': -1}[code])
+	case strings.ContainsRune("ABHJfu", rune(code)):
+		o.follow(scenario.Elsewhere, 0)
 	}
-	o.sequence = 0
+	o.sequence = o.sequence[:0]
 	return true
 }
 

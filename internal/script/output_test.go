@@ -35,6 +35,7 @@ func TestANSISequencesActButAGoldenFileKeepsThem(t *testing.T) {
 		"working\r\x1B[Kok":        {"ok", "working\n←[Kok"},
 		"42\r\x1B[4;1HBye":         {"42\nBye", "42\n←[4;1HBye"},
 		"4\x1B[5C2":                {"4 2", "4←[5C2"},
+		"42\x1B[2D9":               {"92", "42←[2D9"},
 		"4\x1Bx2":                  {"42", "4←x2"},
 		"\t\b\x1B[K\bx":            {"      x", "\t←[x"},
 	} {

@@ -41,12 +41,8 @@ type Session struct {
 func New(ctx context.Context, spec run.Spec, settings script.Settings) (*Session, error) {
 	s := &Session{ctx: ctx, Recording: Recording{writer: script.NewWriter("", settings)}}
 	machine, err := spec.Start(ctx, emu.Options{OnTick: s.pace, MaxSteps: math.MaxUint64}) // a player can always leave
-	if err != nil {
-		return nil, err
-	}
-	s.Machine = machine
-	s.input = input{machine: machine}
-	return s, nil
+	s.Machine, s.input.machine = machine, machine
+	return s, err
 }
 
 // Play runs until the program ends or the player leaves. It takes over an

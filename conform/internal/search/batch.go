@@ -77,11 +77,9 @@ func (s *searcher) merge(b *batch) error {
 		s.Progress(s.states, s.spent.inputs)
 	}
 	for _, f := range faults {
-		better, err := s.admit(f)
-		if err != nil {
+		if better, err := s.admit(f); err != nil {
 			return err
-		}
-		if better != s.config {
+		} else if better != s.config {
 			b.restart = true
 			return s.reconfigure(better)
 		}

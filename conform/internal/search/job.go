@@ -74,8 +74,7 @@ func (j *job) try(from *path, s step) (*path, error) {
 		f.place = byBreak
 	}
 	if f != nil && !f.isAmong(j.faults) {
-		f.path = t
-		f.config = j.harness.config
+		f.path, f.config = t, j.harness.config
 		j.faults = append(j.faults, f)
 	}
 	if f != nil || err != nil || j.harness.finished() {

@@ -20,11 +20,15 @@ const (
 // read returns the numbers in a form in which the pieces can be compared one by
 // one: a space starts each, and leading zeros are left out. A hyphen that follows
 // a letter or a digit is no minus.
-func (n *numberReader) read(printed []scenario.Char) (numbers []byte) {
-	if len(printed) > 0 && (printed[0].Code == '\r' || printed[0].Move >= scenario.Skipped) { // which leave no trace in the text
+func (n *numberReader) read(printed []scenario.Char) []byte {
+	if len(printed) > 0 && (printed[0].Code == '\r' || printed[0].Move >= scenario.Along) { // which leave no trace in the text
 		*n = afterOther
 	}
-	for _, char := range []byte(script.OutputText(printed)) {
+	return n.scan(script.AllOutput(printed))
+}
+
+func (n *numberReader) scan(text string) (numbers []byte) {
+	for _, char := range []byte(text) {
 		inNumber := *n == afterLeadingZero || *n == afterDigit
 		switch {
 		case char >= '0' && char <= '9':

@@ -25,7 +25,7 @@ func TestNumbersAreReadHoweverTheTextIsCut(t *testing.T) {
 		"10-5 x-3 ---4 (-1": {"10", "5", "3", "4", "-1"},
 		"none":              {},
 	} {
-		assert.Equal(t, want, numbersIn(printed(text)), text)
+		assert.Equal(t, want, numbersIn(text), text)
 		whole := new(numberReader).read(printed(text))
 		for cut := range len(text) {
 			var reader numberReader

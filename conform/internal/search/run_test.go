@@ -74,12 +74,12 @@ func TestEachJudgeSeesItsOwnDifferences(t *testing.T) {
 	}
 	older := prints(`"a 1", 13, 10, "b 2"`)
 	for text, judges := range map[string][]string{
-		`"a 1  ", 13, 10, "b 2"`:    nil,
-		`"x", 13, "a 1", 10, "b 2"`: nil,
-		`"a 1", 13, 10, "b 2", 7`:   {JudgeAll},
-		`"A 01", 13, 10, "b 2"`:     {JudgeAll, JudgeOutput},
-		`"a 1", 13, "b 2"`:          {JudgeAll, JudgeOutput, JudgeNumbers},
-		`"a -1", 13, 10, "b 2"`:     {JudgeAll, JudgeOutput, JudgeNumbers},
+		`"a 1  ", 13, 10, "b 2"`:  nil,
+		`"a 1", 10, "b 2"`:        nil,
+		`"a 1", 13, 10, "b 2", 7`: {JudgeAll},
+		`"A 01", 13, 10, "b 2"`:   {JudgeAll, JudgeOutput},
+		`"a 1", 13, "b 2"`:        {JudgeAll, JudgeOutput, JudgeNumbers},
+		`"a -1", 13, 10, "b 2"`:   {JudgeAll, JudgeOutput, JudgeNumbers},
 	} {
 		for _, judge := range []string{JudgeAll, JudgeOutput, JudgeNumbers} {
 			options, newer := keys("a"), prints(text)

@@ -11,12 +11,18 @@ import (
 	"com86/scenario"
 )
 
-// compareText compares printed text as `expect output` sees it: how a line ends,
-// and spaces at its end, do not count.
+// compareText compares all the text that has been printed, also what has since been overwritten,
+// and then what a golden file would hold. How a line ends, and spaces at its end, do not count.
 func compareText(older, newer *side) *fault {
 	wanted, found := older.output(), newer.output()
-	want, got := linesOf(wanted), linesOf(found)
-	if slices.Equal(want, got) {
+	want, got := linesOf(script.GoldenOutput(wanted)), linesOf(script.GoldenOutput(found))
+	var golden []script.Check
+	if !slices.Equal(want, got) {
+		golden = append(golden, older.outputCheck())
+	}
+	if allWanted, allFound := linesOf(script.AllOutput(wanted)), linesOf(script.AllOutput(found)); !slices.Equal(allWanted, allFound) {
+		want, got = allWanted, allFound
+	} else if golden == nil {
 		older.skew, newer.skew = skewOf(wanted), skewOf(found)
 		if older.skew == newer.skew {
 			older.skew, newer.skew = "", ""
@@ -37,7 +43,7 @@ func compareText(older, newer *side) *fault {
 		checks = append(checks, script.Expect("output %s", scenario.Quote(want[row-1]+"\n")),
 			script.Expect("output not %s", scenario.Quote(got[row-1]+"\n")))
 	}
-	return differs(reason, append(checks, older.outputCheck())...)
+	return differs(reason, append(checks, golden...)...)
 }
 
 func quoteLine(lines []string, row int) string {
@@ -53,8 +59,8 @@ func (s *side) output() []scenario.Char {
 	return all
 }
 
-func linesOf(printed []scenario.Char) []string {
-	lines := strings.Split(script.GoldenOutput(printed), "\n")
+func linesOf(text string) []string {
+	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " \t")
 	}
@@ -69,7 +75,10 @@ func skewOf(printed []scenario.Char) string {
 	for start > 0 && printed[start-1].Code != '\n' {
 		start--
 	}
-	then := func(more ...scenario.Char) string { return script.GoldenOutput(slices.Concat(printed[start:], more)) }
+	then := func(more ...scenario.Char) string {
+		more = slices.Concat(printed[start:], more)
+		return script.GoldenOutput(more) + script.AllOutput(more)
+	}
 	return then(scenario.Char{Code: 'x'}) + then(scenario.Char{Code: '\n'}, scenario.Char{Code: 'y'})
 }
 
@@ -79,10 +88,16 @@ func (s *side) outputCheck() script.Check {
 
 // compareNumbers compares the numbers in what has been printed since the sides were last judged.
 func compareNumbers(older, newer *side, wanted, found []scenario.Char) *fault {
-	if bytes.Equal(older.numbers.read(wanted), newer.numbers.read(found)) {
+	view, same := script.AllOutput, bytes.Equal(older.numbers.read(wanted), newer.numbers.read(found))
+	if same && view(wanted) == script.OutputText(wanted) && view(found) == script.OutputText(found) {
+		return nil
+	} else if same { // but some text has been overwritten, so what is left may differ
+		view = script.OutputText
+	}
+	want, got := numbersIn(view(older.output())), numbersIn(view(newer.output()))
+	if same && slices.Equal(want, got) {
 		return nil
 	}
-	want, got := numbersIn(older.output()), numbersIn(newer.output())
 	at := commonPrefix(want, got)
 	reason := fmt.Sprintf("number %d of those printed: wanted %s, found %s", at+1, numberOrNone(want, at), numberOrNone(got, at))
 	var checks []script.Check
@@ -96,16 +111,19 @@ func compareNumbers(older, newer *side, wanted, found []scenario.Char) *fault {
 	for i, number := range want {
 		padded[i] = "0*" + strings.TrimPrefix(number, "-")
 	}
-	return differs(reason, append(checks, numbersCheck(want, 0, at), numbersCheck(padded, 0, at), older.outputCheck())...)
+	checks = append(checks, numbersCheck(want, 0, at), numbersCheck(padded, 0, at))
+	if script.GoldenOutput(older.output()) != script.GoldenOutput(newer.output()) { // or else the number has been overwritten
+		checks = append(checks, older.outputCheck())
+	}
+	return differs(reason, checks...)
 }
 
 func hasRun(numbers, run []string) bool {
 	return strings.Contains(" "+strings.Join(numbers, " ")+" ", " "+strings.Join(run, " ")+" ")
 }
 
-func numbersIn(text []scenario.Char) []string {
-	var reader numberReader
-	numbers := strings.Split(string(reader.read(text)), " ")[1:]
+func numbersIn(text string) []string {
+	numbers := strings.Split(string(new(numberReader).scan(text)), " ")[1:]
 	for i, number := range numbers {
 		if number == "" || number == "-" {
 			numbers[i] += "0"

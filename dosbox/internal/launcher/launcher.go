@@ -58,6 +58,7 @@ const (
 	biosKeyTail  = 0x41C
 	biosMode     = 0x449
 	biosCursor   = 0x450
+	biosPage     = 0x462
 	biosTicks    = 0x46C
 	biosMidnight = 0x470
 	biosMoreKeys = 0x496

@@ -71,7 +71,7 @@ const (
 	TickEntry  = 4
 	BellEntry  = 5 // a bell that is no part of the output
 	VideoEntry = 6 // a call of INT 10h, with its function
-	PlaceEntry = 7 // four come before a call that sets the cursor: its row and column, then DH and DL
+	PlaceEntry = 7 // four come before a call that sets the visible cursor: its row and column, then DH and DL
 
 	PortTone         = 0x42
 	PortTimerControl = 0x43

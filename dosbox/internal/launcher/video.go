@@ -37,8 +37,13 @@ func (a launcher) videoHook() {
 		a.Cmp(AH, 0x02)
 		a.Jne("function")
 		a.lowMemory()
+		a.Xchg(AL, BH)
+		a.Cmp(AL, Byte(ES, biosPage))
+		a.Jne("serve")
+		a.Mov(BL, AL)
+		a.Shl(BX, 1)
 		a.Mov(AH, PlaceEntry)
-		for _, place := range []Operand{Byte(ES, biosCursor+1), Byte(ES, biosCursor), DH, DL} {
+		for _, place := range []Operand{Byte(ES, BX, biosCursor+1), Byte(ES, BX, biosCursor), DH, DL} {
 			a.Mov(AL, place)
 			a.Call("note")
 		}

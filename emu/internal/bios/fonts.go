@@ -83,15 +83,7 @@ func (b *BIOS) chooseUpperHalf() error {
 
 // chooseGlyphs sets the font of the graphics mode. BL says how many rows it has.
 func (b *BIOS) chooseGlyphs(font cpu.Address, height uint16) error {
-	rows := byte(chip.TextRows)
-	switch b.CPU.Reg8(cpu.BL) {
-	case 0:
-		rows = b.CPU.Reg8(cpu.DL)
-	case 1:
-		rows = 14
-	case 3:
-		rows = 43
-	}
+	rows := [...]byte{b.CPU.Reg8(cpu.DL), 14, chip.TextRows, 43, chip.TextRows}[min(b.CPU.Reg8(cpu.BL), 4)]
 	b.SetVector(vectorFont, font)
 	b.setDataWord(dataCharHeight, height)
 	b.setData(dataLastRow, rows-1)

@@ -183,11 +183,8 @@ func (b *BIOS) getAllShiftKeys() error {
 }
 
 func (b *BIOS) storeKey() error {
-	var full byte
-	if !b.PushKey(Key(b.CPU.Reg(cpu.CX))) {
-		full = 1
-	}
-	b.CPU.SetReg8(cpu.AL, full)
+	const full = 1
+	b.CPU.SetReg8(cpu.AL, withBits(0, full, !b.PushKey(Key(b.CPU.Reg(cpu.CX)))))
 	return nil
 }
 

@@ -2,6 +2,7 @@ package bios
 
 import (
 	"errors"
+	"slices"
 
 	"com86/emu/cpu"
 )
@@ -79,12 +80,8 @@ func (b *BIOS) isBreak(code byte) bool {
 // RunsNoHook reports whether no code of the program's would run in INT 9,
 // so that [BIOS.TakeCode] does all that the interrupt would.
 func (b *BIOS) RunsNoHook(codes []byte) bool {
-	for _, code := range codes {
-		if code == scanScrollLock && b.Hooked(vectorBreak) {
-			return false
-		}
-	}
-	return !b.Hooked(VectorKeyPress) && !b.Hooked(vectorSystem)
+	mayBreak := slices.Contains(codes, scanScrollLock) && b.Hooked(vectorBreak)
+	return !mayBreak && !b.Hooked(VectorKeyPress) && !b.Hooked(vectorSystem)
 }
 
 // ShiftState is the byte that INT 16h function 02h gives.

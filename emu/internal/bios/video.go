@@ -209,6 +209,11 @@ func (b *BIOS) getCursor() error {
 	return nil
 }
 
+// CursorInBH is that of the page which a call names, as a row and a column.
+func (b *BIOS) CursorInBH() (at uint16, isVisible bool) {
+	return b.cursor(b.pageInBH()).word(), b.pageInBH() == b.activePage()
+}
+
 func (b *BIOS) cursor(page byte) position {
 	return positionIn(b.dataWord(dataCursors + 2*uint16(page)))
 }

@@ -108,11 +108,7 @@ func (s *Session) deletePoints(_ context.Context, words []string) error {
 		}
 		return s.debugger.Delete(int(which))
 	}
-	for _, point := range s.debugger.Points() {
-		if err := s.debugger.Delete(point.Number); err != nil {
-			return err
-		}
-	}
+	s.debugger.DeleteAll()
 	return nil
 }
 
