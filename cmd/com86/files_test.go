@@ -223,6 +223,6 @@ func TestAFileThatIsNotValidTextIsRefusedByName(t *testing.T) {
 	for command, name := range map[string]string{"test a.scn": "want.txt", "test --update a.scn": "want.txt", "debug a.scn": "want.txt", "test b.scn": "b.scn"} {
 		got := words(t, command)
 		assert.Equal(t, exitBadInput, got.code)
-		assert.Contains(t, got.stderr, name+" is not valid text")
+		assert.Contains(t, got.stderr, name+" is not valid UTF-8")
 	}
 }

@@ -27,7 +27,7 @@ func Decode(data []byte) string {
 func DecodeUnicode(path string, data []byte) (string, error) {
 	text := Decode(data)
 	if bad := strings.IndexAny(text, "\x00\uFFFD"); bad >= 0 { // the second also finds invalid UTF-8
-		return "", fmt.Errorf("%s is not valid text, from line %d; save it as UTF-8, or as UTF-16 with a byte order mark",
+		return "", fmt.Errorf("%s is not valid UTF-8, nor UTF-16 with a byte order mark, from line %d; save it as one of those",
 			display.Name(path), 1+strings.Count(text[:bad], "\n"))
 	}
 	return norm.NFC.String(text), nil

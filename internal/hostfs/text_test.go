@@ -24,6 +24,6 @@ func TestDecode(t *testing.T) {
 func TestTextThatIsNotValidIsRefusedByName(t *testing.T) {
 	for _, saved := range []string{"a\ncaf\xE9", "\uFEFFa\n\xE9", "a\r\nb\x00c\x00", "\xFF\xFEa\x00\n\x00\x00\xD8"} {
 		_, err := hostfs.DecodeUnicode("want.txt", []byte(saved))
-		assert.ErrorContains(t, err, "want.txt is not valid text, from line 2", "%q", saved)
+		assert.ErrorContains(t, err, "want.txt is not valid UTF-8, nor UTF-16 with a byte order mark, from line 2", "%q", saved)
 	}
 }
