@@ -77,9 +77,8 @@ func (flags *verifyFlags) run(cmd *cobra.Command, names []string) error {
 
 // verify checks the game's own build, unless the spec has a program.
 func (flags *verifyFlags) verify(cmd *cobra.Command, game games.Game, spec run.Spec) (result.Result, error) {
-	built, buildErr := game.Build()
-	own, err := games.Program(game.Name)
-	if err := cmp.Or(buildErr, err); err != nil {
+	own, built, err := game.Load()
+	if err != nil {
 		return result.Result{}, err
 	}
 	if spec.Program.Image == nil {

@@ -29,8 +29,11 @@ func HasSignature(file []byte) bool {
 
 // Read gives a file's header, if it has a whole one.
 func Read(file []byte) (h Header, ok bool) {
+	if !HasSignature(file) {
+		return h, false
+	}
 	_, err := binary.Decode(file, binary.LittleEndian, &h)
-	return h, err == nil && HasSignature(file)
+	return h, err == nil
 }
 
 // ModuleStart is the module's offset in the file.

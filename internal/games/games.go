@@ -56,11 +56,15 @@ func Program(name string) (run.Program, error) {
 	if err != nil {
 		return run.Program{}, err
 	}
-	built, err := game.Build()
-	if err != nil {
-		return run.Program{}, err
-	}
-	program, err := run.Assembled(game.Name, built)
-	program.IsGame = true
+	program, _, err := game.Load()
 	return program, err
+}
+
+// Load assembles the game to be run. The build has its listing.
+func (g Game) Load() (program run.Program, built *asm.Program, err error) {
+	if built, err = g.Build(); err == nil {
+		program, err = run.Assembled(g.Name, built)
+	}
+	program.IsGame = true
+	return program, built, err
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// MaxPath is the longest path, in bytes, that Linux takes.
-const MaxPath = 4096
+// maxPath is the longest path, in bytes, that Linux takes.
+const maxPath = 4096
 
 // Locate finds what a file calls by a name, which is relative to that file's folder.
 func (h *Host) Locate(from, name string) string {
@@ -28,7 +28,7 @@ func hostSlashes(path string) string {
 // not matter, and either slash may stand between them. An exact match wins. From
 // the first part that does not exist, the path stays as it is written.
 func (h *Host) Find(path string) string {
-	if path == "" || len(path) > MaxPath || exists(path) {
+	if path == "" || len(path) > maxPath || exists(path) {
 		return path
 	}
 	// The name alone comes first, since a folder on the host may have a backslash in its own.

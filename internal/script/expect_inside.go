@@ -90,9 +90,9 @@ func parseFarAddress(a *arguments, segmentText, offsetText string) address {
 		segment := a.parseHex(segmentText, "a segment register, or a segment in hexadecimal", 16)
 		return func(*player) (uint16, uint16, error) { return segment, offset, nil }
 	}
+	register, _ := scenario.FindRegister(name)
 	return func(p *player) (uint16, uint16, error) {
 		registers, err := p.machine.Registers()
-		register, _ := scenario.FindRegister(name)
 		return register.In(registers), offset, err
 	}
 }

@@ -19,12 +19,13 @@ const (
 
 // read returns the numbers in a form in which the pieces can be compared one by
 // one: a space starts each, and leading zeros are left out. A hyphen that follows
-// a letter or a digit is no minus.
-func (n *numberReader) read(printed []scenario.Char) []byte {
+// a letter or a digit is no minus. They include any that have been overwritten.
+func (n *numberReader) read(printed []scenario.Char) (numbers []byte, overwrites bool) {
 	if len(printed) > 0 && (printed[0].Code == '\r' || printed[0].Move >= scenario.Along) { // which leave no trace in the text
 		*n = afterOther
 	}
-	return n.scan(script.AllOutput(printed))
+	all := script.AllOutput(printed)
+	return n.scan(all), all != script.OutputText(printed)
 }
 
 func (n *numberReader) scan(text string) (numbers []byte) {

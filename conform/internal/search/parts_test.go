@@ -26,11 +26,11 @@ func TestNumbersAreReadHoweverTheTextIsCut(t *testing.T) {
 		"none":              {},
 	} {
 		assert.Equal(t, want, numbersIn(text), text)
-		whole := new(numberReader).read(printed(text))
+		whole, _ := new(numberReader).read(printed(text))
 		for cut := range len(text) {
 			var reader numberReader
-			first := reader.read(printed(text[:cut]))
-			second := reader.read(printed(text[cut:]))
+			first, _ := reader.read(printed(text[:cut]))
+			second, _ := reader.read(printed(text[cut:]))
 			assert.Equal(t, string(whole), string(first)+string(second), "%q cut at %d", text, cut)
 		}
 	}

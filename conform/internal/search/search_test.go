@@ -22,8 +22,10 @@ func TestNumbersDoNotDependOnThePieces(t *testing.T) {
 		}
 		cut := random.IntN(len(text))
 		var whole, inPieces numberReader
-		first := inPieces.read(printed(string(text[:cut])))
-		require.Equal(t, string(whole.read(printed(string(text)))), string(first)+string(inPieces.read(printed(string(text[cut:])))), "%s", text)
+		all, _ := whole.read(printed(string(text)))
+		first, _ := inPieces.read(printed(string(text[:cut])))
+		second, _ := inPieces.read(printed(string(text[cut:])))
+		require.Equal(t, string(all), string(first)+string(second), "%s", text)
 	}
 }
 

@@ -88,8 +88,10 @@ func (s *side) outputCheck() script.Check {
 
 // compareNumbers compares the numbers in what has been printed since the sides were last judged.
 func compareNumbers(older, newer *side, wanted, found []scenario.Char) *fault {
-	view, same := script.AllOutput, bytes.Equal(older.numbers.read(wanted), newer.numbers.read(found))
-	if same && view(wanted) == script.OutputText(wanted) && view(found) == script.OutputText(found) {
+	oldNumbers, oldOverwrites := older.numbers.read(wanted)
+	newNumbers, newOverwrites := newer.numbers.read(found)
+	view, same := script.AllOutput, bytes.Equal(oldNumbers, newNumbers)
+	if same && !oldOverwrites && !newOverwrites {
 		return nil
 	} else if same { // but some text has been overwritten, so what is left may differ
 		view = script.OutputText
