@@ -1,6 +1,9 @@
 package conform
 
-import "com86/scenario"
+import (
+	"com86/emu/access"
+	"com86/scenario"
+)
 
 // typedAhead has several keys in the buffer before the program sees the first.
 // It should take them as if they had come one by one.
@@ -15,7 +18,7 @@ func (at *position[S]) typedAhead(key *Step[S], c condition) (Step[S], bool) {
 	case keysBefore:
 		place = c.count - 1
 	}
-	b := burst[S]{at: at, step: Step[S]{Next: at.state, clock: key.startClock(), Events: make([]scenario.Event, 0, c.count)}}
+	b := burst[S]{at: at, step: Step[S]{Next: at.state, given: given{clock: key.sources().clock}, Events: make([]scenario.Event, 0, c.count)}}
 	for i := range c.count {
 		var next *Step[S]
 		switch {
@@ -45,7 +48,7 @@ func (at *position[S]) withClickMeanwhile(key *Step[S]) (Step[S], bool) {
 	}
 	press, click := key.input(), noticeable.input()
 	inOrder := func(first, second scenario.Event) (Step[S], bool) {
-		b := burst[S]{at: at, step: Step[S]{Next: at.state, clock: key.startClock()}}
+		b := burst[S]{at: at, step: Step[S]{Next: at.state, given: given{clock: key.sources().clock}}}
 		if !b.add(at.answer(first)) {
 			return Step[S]{}, false
 		}
@@ -61,7 +64,7 @@ func (at *position[S]) withClickMeanwhile(key *Step[S]) (Step[S], bool) {
 	}
 	other, possible := inOrder(click, press)
 	step.orElse = &other
-	step.clockUse = max(step.clockUse, other.clockUse)
+	step.given = step.given.with(other.given)
 	return step, possible
 }
 
@@ -98,13 +101,16 @@ func (b *burst[S]) ignoredKey(index int) *Step[S] {
 // add appends a key if it can, and reports whether another may follow.
 func (b *burst[S]) add(key Step[S]) bool {
 	all := &b.step
-	if key.NextAt != nil || key.setsOwnClock() {
+	if key.NextFor != nil || key.ownSources().sources&^access.Clock != 0 {
+		return false // what a second key would read is not known
+	}
+	if key.NextAt != nil || key.ownSources().sources != 0 {
 		// Once time may have passed, there is no telling what the clock says.
 		timeIsKnown := all.Ticks == 0 && !b.position().timed && !all.KeepsClock
-		if !timeIsKnown || !key.moveTo(all.clock) && key.startClock() != all.clock {
+		if !timeIsKnown || !key.give(atClock(all.given.clock)) && key.sources().clock != all.given.clock {
 			return false
 		}
-		all.clockUse = clockNeeded
+		all.given.sources, all.given.needed = access.Clock, true
 	}
 	all.Events = append(all.Events, scenario.Queue(key.input().Key))
 	all.Next = key.Next
@@ -123,8 +129,8 @@ func (b *burst[S]) finish() (Step[S], bool) {
 		return step, false
 	}
 	step.Events[len(step.Events)-1].Kind = scenario.KeyEvent
-	if step.clockUse == clockUnset && step.clock != 0 {
-		step.clockUse = clockVaried
+	if step.given.clock != 0 {
+		step.given.sources = access.Clock
 	}
 	// The time that a program has noted would tell it from the same position reached key by key.
 	step.Leaf = step.Leaf || step.KeepsClock

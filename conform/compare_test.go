@@ -43,12 +43,12 @@ func TestCompareJudgesAllThatCanBeNoticed(t *testing.T) {
 	const print = "mov ah, 2 / mov dl, 'x' / int 21h / mov ah, 2 / xor bx, bx / xor dx, dx / int 10h"
 	for _, c := range []struct{ older, newer, check string }{
 		{"", "inc bp", `expect at 0 0 "5"`},
-		{"", "inc byte [es:3]", "expect color 1 0 07"},
+		{"", "add byte [es:3], 10h", "expect color 1 0 07"},
 		{"", "mov al, 3 / out 61h, al", "expect tones none"},
 		{"", "mov ax, 0E07h / int 10h", "expect bells 0"},
 		{"", "mov ax, 4 / xor cx, cx / xor dx, dx / int 33h", "expect pointer at 320 100"},
-		{"", "mov ax, 1000h / mov bx, 0107h / int 10h", "expect untweaked"},
-		{"", "mov ah, 1 / xor cx, cx / xor dx, dx / int 1Ah", "expect untweaked"},
+		{"", "mov ax, 1000h / mov bx, 0107h / int 10h", "expect effect colours none"},
+		{"", "mov ah, 1 / xor cx, cx / xor dx, dx / int 1Ah", "expect effect clock none"},
 		{"", "ret", "expect waiting"},
 		{"ret", "mov ax, 4C01h / int 21h", "expect exit 0"},
 		{"", pause, "expect elapsed 17"},
@@ -73,7 +73,7 @@ func TestCompareWorksOutTheInputs(t *testing.T) {
 		`clock 65536; type "1"`:      {keyLoop, "xor ax, ax / int 1Ah / test cx, cx / jnz quit"},
 		`clock 4; type "1"`:          {keyLoop, "xor ax, ax / mov es, ax / cmp word [es:46Ch], 4 / je quit"},
 		`clock 852065; type "1"`:     {keyLoop, "mov ah, 2Ch / int 21h / cmp ch, 13 / je quit"},
-		`key NumLock; type "1"`:      {keyLoop, "mov ah, 2 / int 16h / test al, 20h / jnz quit"},
+		`queue 1; shift 20`:          {keyLoop, "mov ah, 2 / int 16h / test al, 20h / jnz quit"},
 		"click 71 0":                 {mouseLoop, "dec bx / js ask / cmp cx, 568 / je quit"},
 		"queue click 0 0; click 0 0": {mouseLoop, "cmp bx, 2 / je quit"},
 		"wait ":                      {pollLoop, "xor ax, ax / mov es, ax / cmp word [es:46Ch], 12 / je quit"},
@@ -246,15 +246,13 @@ func TestCompareLooksAtTheColoursThatBothHaveChanged(t *testing.T) {
 	assert.Equal(t, conform.Proved, same.Verdict)
 	other, err := conform.Compare(t.Context(), recolouring("1"), recolouring("2"), conform.SearchOptions{})
 	require.NoError(t, err)
-	assert.Contains(t, onlyFinding(t, other).Reason, "other colours")
+	assert.Contains(t, onlyFinding(t, other).Reason, "wanted 7=00002A, found 7=002A00")
 }
 
-func TestAProofSaysWhereItStopsShort(t *testing.T) {
+func TestATemplateThatNoRunGetsThroughProvesNothing(t *testing.T) {
 	const line = "ask: mov ah, 1 / int 21h / cmp al, 13 / jne ask / ret"
-	tried := func(source, input string) string {
-		return strings.Join(compareSources(t, source, source, conform.SearchOptions{Input: input}).Tried, "\n")
-	}
-	assert.NotContains(t, tried(line, `{0..9}\n`), "NOT")
-	assert.Contains(t, tried(line, `{0..9}`), "NOT the end of a run")
-	assert.Contains(t, tried("mov ah, 2Ah / int 21h / ret", ""), "NOT other dates")
+	assert.Equal(t, conform.Proved, compareSources(t, line, line, conform.SearchOptions{Input: `{0..9}\n`}).Verdict)
+	report := compareSources(t, line, line, conform.SearchOptions{Input: `{0..9}`})
+	assert.Equal(t, conform.Undecided, report.Verdict)
+	assert.Contains(t, strings.Join(report.Unclosed, "\n"), "no run ends")
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"com86/emu/access"
 	"com86/scenario"
 )
 
@@ -12,6 +13,7 @@ type condition struct {
 	kind  conditionKind
 	count int // of ticks, keys or clicks
 	input scenario.Event
+	given given
 }
 
 type conditionKind uint8
@@ -19,7 +21,7 @@ type conditionKind uint8
 const (
 	asListed       conditionKind = iota
 	otherInput                   // input takes the step's place
-	atClock                      // the clock stands at count
+	withSources                  // they have the given values
 	afterMidnight                // the day has just changed
 	afterWaiting                 // count ticks of a timed state have passed
 	movesBehind                  // the key is the first of count moves, typed ahead
@@ -29,9 +31,7 @@ const (
 	clickMeanwhile               // a click is waiting together with the key
 	clicksBefore                 // count other clicks come in the same poll
 	clickRepeated                // the same click comes count times more in one poll
-	pointerMoved                 // the pointer is not where it starts
-	pointerFirst                 // it is on the first character
-	pointerLast                  // it is on the last
+	afterClick                   // the pointer is where an ignored click has left it
 )
 
 // mostKeys fit into the BIOS's buffer.
@@ -43,8 +43,8 @@ func (c condition) String() string {
 	switch c.kind {
 	case otherInput:
 		return c.input.String()
-	case atClock:
-		return fmt.Sprint("clock ", c.count)
+	case withSources:
+		return c.given.String()
 	case afterMidnight:
 		return "just after midnight"
 	case afterWaiting:
@@ -53,10 +53,8 @@ func (c condition) String() string {
 		return fmt.Sprintf("%d clicks in one poll", c.count+1)
 	case clickMeanwhile:
 		return "a key and a click at once"
-	case pointerMoved:
-		return "with the pointer moved"
-	case pointerFirst, pointerLast:
-		return "with the pointer in a corner"
+	case afterClick:
+		return "after an ignored click"
 	}
 	return fmt.Sprintf("%d keys typed ahead", c.count)
 }
@@ -68,9 +66,8 @@ func (at *position[S]) under(c condition, original *Step[S]) (step Step[S], poss
 	switch c.kind {
 	case otherInput:
 		step, possible = here.answer(c.input), !at.timed || c.input.Kind != scenario.WaitEvent
-	case atClock:
-		step = *original
-		possible = !at.timed && step.moveTo(uint32(c.count))
+	case withSources:
+		step, possible = here.withSources(*original, c.given)
 	case afterMidnight:
 		step, possible = here.afterMidnight(*original)
 	case afterWaiting:
@@ -79,16 +76,38 @@ func (at *position[S]) under(c condition, original *Step[S]) (step Step[S], poss
 		step, possible = here.withClicksBefore(*original, c)
 	case clickMeanwhile:
 		step, possible = here.withClickMeanwhile(original)
-	case pointerMoved:
-		step, possible = here.withPointerMoved(*original, here.someClick)
-	case pointerFirst, pointerLast:
-		step, possible = here.withPointerMoved(*original, func() scenario.Event { return at.cornerClick(c.kind) })
+	case afterClick:
+		step, possible = here.afterClick(*original)
 	default:
 		step, possible = here.typedAhead(original, c)
 	}
 	step.Move = 0
 	step.origin = c
 	return step, possible
+}
+
+func (at *position[S]) withSources(step Step[S], g given) (Step[S], bool) {
+	if g.sources == access.ScanCodes {
+		return at.holding(g.held), true
+	}
+	possible := (!at.timed || !g.sources.Has(access.Clock)) && step.give(g)
+	return step, possible
+}
+
+// holding puts two keys down together. Each does what the model lists for holding it, or else for pressing it.
+func (at *position[S]) holding(keys [2]scenario.Key) Step[S] {
+	down := func(at *position[S], key scenario.Key) Step[S] {
+		if listed := at.listing(scenario.Hold(key)); listed != nil {
+			return *listed
+		}
+		return new(at.answer(scenario.Press(key))).with(scenario.Hold(key))
+	}
+	step := down(at, keys[0])
+	if keys[0] != keys[1] && !keys[0].IsShift() && !step.Exits && !step.draws(access.Clock) && step.Ticks == 0 {
+		step.Then = new(down(at.model.position(step.Next), keys[1]))
+	}
+	step.Leaf = true
+	return step
 }
 
 // preceded is a chain of an event that changes nothing, and a step.
@@ -99,12 +118,12 @@ func (at *position[S]) preceded(event scenario.Event, step Step[S]) Step[S] {
 }
 
 func (at *position[S]) afterMidnight(step Step[S]) (Step[S], bool) {
-	if at.timed || !step.moveTo(0) {
+	if at.timed || !step.give(atClock(0)) {
 		return step, false
 	}
-	step.clockUse = clockUnset // setting it would clear the midnight flag
+	step.given.sources &^= access.Clock // setting it would clear the midnight flag
 	chain := at.preceded(scenario.Wait(1), step)
-	chain.clock, chain.clockUse = scenario.TicksPerDay-1, clockNeeded
+	chain.given = given{sources: access.Clock, clock: scenario.TicksPerDay - 1, needed: true}
 	chain.Leaf = step.Leaf || step.last().KeepsClock
 	return chain, true
 }
@@ -121,7 +140,7 @@ func (at *position[S]) steadyTicks() (ticks int) {
 
 func (at *position[S]) afterWaiting(step Step[S], ticks int) (Step[S], bool) {
 	isInput := step.is(scenario.KeyEvent) || step.is(scenario.ClickEvent)
-	possible := at.timed && isInput && step.NextAt == nil && ticks+step.Ticks <= at.steadyTicks()
+	possible := at.timed && isInput && !step.draws(access.Clock) && ticks+step.Ticks <= at.steadyTicks()
 	chain := at.preceded(scenario.Wait(uint32(ticks)), step)
 	chain.Leaf = step.Leaf || step.KeepsClock
 	return chain, possible
@@ -147,18 +166,9 @@ func (at *position[S]) withClicksBefore(step Step[S], c condition) (Step[S], boo
 	return step, true
 }
 
-func (at *position[S]) withPointerMoved(step Step[S], draw func() scenario.Event) (Step[S], bool) {
-	click, found := at.unlisted(draw)
+func (at *position[S]) afterClick(step Step[S]) (Step[S], bool) {
+	click, found := at.unlisted(at.someClick)
 	chain := at.preceded(click, step)
 	chain.Leaf = step.Leaf
-	return chain, found && !at.model.skip.OtherInputs && !step.clicks()
-}
-
-// cornerClick is for a program to which it matters on which side of some row or
-// column the pointer is. One of two opposite corners shows that.
-func (at *position[S]) cornerClick(kind conditionKind) scenario.Event {
-	if kind == pointerFirst {
-		return scenario.Click(0, 0)
-	}
-	return scenario.Click(at.model.screen.Width-1, at.model.screen.Height-1)
+	return chain, found && !at.model.skip.OtherInputs && !step.clicks() && step.NextFor == nil
 }

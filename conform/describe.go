@@ -3,12 +3,16 @@ package conform
 import (
 	"fmt"
 	"strings"
+
+	"com86/emu/access"
 )
 
 // describe says what has been tried.
 func (v *verifier[S]) describe() {
 	p := &v.result.Proof
 	p.Everywhere = append(p.Everywhere, "each step of the model, by screen, border, sounds and the time that the reply takes")
+	v.describeSources(p)
+	p.Given = givenTo(v.subject)
 	v.describeInputs(p)
 	v.describeTime(p)
 	v.describeMachines(p)
@@ -16,7 +20,7 @@ func (v *verifier[S]) describe() {
 		p.Everywhere = append(p.Everywhere, "every step repeated under the conditions that reached new code: "+listed(v.model.extraConditions))
 	}
 	if len(v.unfollowed) > 0 {
-		p.Unchecked = append(p.Unchecked, "every step under these conditions, which also reached new code but were too many: "+listed(v.unfollowed))
+		p.Sampled = append(p.Sampled, "these conditions, which also reached new code but were too many to try with every step: "+listed(v.unfollowed))
 	}
 }
 
@@ -58,21 +62,33 @@ func (v *verifier[S]) describeInputs(p *Proof) {
 		}
 	}
 	judged(skip.Pointer, "the pointer's place and range")
-	judged(skip.Tweaks, "no tweak to the colours, blinking or font of text, or to the pointer, speaker, keyboard or clock")
-	judged(!v.options.strictness.files, "that no file is written")
-	if v.asked.KeyFlags > 0 {
-		p.Unchecked = append(p.Unchecked, "the shift and lock keys, whose state the program reads")
+	judged(skip.Pictures, "the pictures during a reply")
+	judged(skip.Tweaks, "no other effect on the screen, the pointer, the sound, the keyboard, the clock or any device")
+	judged(skip.Files, "that no file is changed")
+}
+
+func (v *verifier[S]) describeSources(p *Proof) {
+	swept, sampled := v.searched.sweptNames()
+	if len(swept) > 0 {
+		p.Sampled = append(p.Sampled, "for each place in the code that reads it: "+strings.Join(swept, ", "))
+	}
+	if !v.small && !v.options.Skip.OtherInputs {
+		p.OnlySampled = append(p.OnlySampled, "keys and clicks that should do nothing")
+	}
+	if !v.options.Skip.TypeAhead {
+		p.OnlySampled = append(p.OnlySampled, "typing ahead")
+	}
+	p.OnlySampled = append(p.OnlySampled, sampled...)
+	if v.options.Skip.Sources {
+		p.Unchecked = append(p.Unchecked, "the date, the timer chip, the shift state, held keys, the pointer's place and the arguments")
 	}
 }
 
 func (v *verifier[S]) describeTime(p *Proof) {
-	if v.asked.Date > 0 {
-		p.Unchecked = append(p.Unchecked, "the date, which the program reads: every run starts on 1 January 2000")
-	}
 	switch {
 	case v.options.Skip.Time:
 		p.Unchecked = append(p.Unchecked, "waiting, and the time of day")
-	case v.asked.Clock > 0:
+	case v.searched.used.Has(access.Clock):
 		p.Everywhere = append(p.Everywhere, "waiting; and every time of day, for the steps that do not look at the clock")
 		p.Sampled = append(p.Sampled, "steps that look at the clock: each at some time of day; where code first ran, at every hour and across midnight")
 	default:
@@ -95,9 +111,26 @@ func (v *verifier[S]) describeMachines(p *Proof) {
 		p.Everywhere = append(p.Everywhere, "on other machines: "+strings.Join(searched, "; "))
 	}
 	if len(walked) > 0 {
+		p.OnlySampled = append(p.OnlySampled, "other machines")
 		p.Sampled = append(p.Sampled, "such walks, and the steps that first ran some code, on other machines: "+strings.Join(walked, "; "))
 	}
 	if len(v.others) == 0 {
 		p.Unchecked = append(p.Unchecked, "other machines")
 	}
+}
+
+// givenTo names what a program can read and no search varies.
+func givenTo(subject Subject) []string {
+	drive, environment := "an empty drive", "the usual environment"
+	if len(subject.Drive) > 0 {
+		drive = "the drive " + subject.DriveFolder
+	}
+	if len(subject.Env) > 0 {
+		environment += " with " + strings.Join(subject.Env, " ")
+	}
+	given := strings.TrimSpace(drive) + "; " + environment
+	if len(subject.Args) > 0 {
+		given += "; the arguments " + strings.Join(subject.Args, " ")
+	}
+	return []string{given}
 }

@@ -3,15 +3,21 @@ package conform
 import (
 	"cmp"
 	"context"
-	"runtime"
+	"fmt"
+	"iter"
+	"math"
 	"slices"
+	"sync"
 
-	"com86/conform/internal/graph"
 	"com86/emu"
+	"com86/emu/access"
+	"com86/internal/result"
+	"com86/internal/script"
+	"com86/scenario"
 )
 
-// Explore checks a program in every state that the model's steps can reach, by
-// the screen within its border, the tones and the exit code.
+// Explore checks a program in every state that the model's own steps can reach, with all values of
+// what it reads. It judges as [Verify] does, but adds no inputs and no other machines.
 //
 // It searches breadth first, so a counterexample is a shortest one. Two states
 // are the same only if the model's are equal and the whole machines are. A
@@ -22,196 +28,233 @@ func Explore[S comparable](ctx context.Context, program Program, model Model[S],
 	if err != nil {
 		return nil, err
 	}
-	x, err := explore(ctx, subject, model, options)
-	if err != nil {
-		return nil, err
-	}
+	x := newExplorer(ctx, subject, asListedModel(model, options), options)
 	defer x.close()
-	if x.report.Failure == nil {
-		x.report.Coverage = x.hits()
-		x.report.Tour, err = x.tour(x.waysTo(x.report.Coverage))
-	}
-	report := x.report // a copy, which does not keep the graph alive
-	return &report, err
-}
-
-type key[S comparable] struct {
-	machine emu.Fingerprint
-	state   S
-}
-
-// explorer searches with a model as the judge.
-type explorer[S comparable] struct {
-	model   Model[S]
-	options Options
-	players []*player[S] // one for each worker
-	shortcuts[S]
-	graph   *graph.Graph[key[S], *emu.Snapshot] // a node has its snapshot until it is expanded
-	report  Report[S]
-	counted map[S]struct{} // the positions whose moves are in the report
-	phase   phase
-	probed  func(graph.Edge) Step[S] // gives the steps from firstProbe on
-}
-
-// expansion is what trying some steps from one node has found.
-type expansion[S comparable] struct {
-	inputs  int
-	moves   []Move[S]
-	ahead   []arrival[S]
-	failure *mismatch
-	failed  graph.Edge
-}
-
-// explore searches until the states close or something fails.
-func explore[S comparable](ctx context.Context, subject Subject, model Model[S], options Options) (*explorer[S], error) {
-	options.MaxStates = cmp.Or(options.MaxStates, 200_000)
-	x := &explorer[S]{model: model, options: options, counted: map[S]struct{}{}}
-	players := make([]*player[S], 2*workerCount(options))
-	for i := range players {
-		var err error
-		if players[i], err = newPlayer(ctx, subject, model, options); err != nil {
-			return nil, err
-		}
-	}
-	x.players, x.typeAhead = players[:len(players)/2], players[len(players)/2:]
-	first, start := x.players[0], opening(model)
-	first.coverage.Stamp = searching.stamp(graph.Opening)
-	failure, err := first.take(&start)
-	if err != nil {
+	if err := cmp.Or(x.expandAll(), x.sweepAll()); err != nil {
 		return nil, err
 	}
-	if failure != nil {
-		return x, x.fail(graph.Opening, failure)
+	report := &Report[S]{States: x.states(), Inputs: x.spent.inputs, Positions: len(x.positions), Moves: x.moves}
+	if report.Failure, err = x.failure(); report.Failure == nil && err == nil {
+		report.Coverage = x.hits[0]
+		report.Tour, err = x.tour(x.firstRuns())
 	}
-	root := first.settle(&start)
-	x.graph = graph.New(root, first.machine.Snapshot())
-	x.report.States = 1
-	return x, x.expandAll(ctx)
+	return report, err
 }
 
-func (x *explorer[S]) everyPlayer() []*player[S] { return slices.Concat(x.players, x.typeAhead) }
-
-func (x *explorer[S]) close() {
-	for _, p := range x.everyPlayer() {
-		p.machine.Recycle()
-	}
+// explorer is the strategy of a search with a model.
+type explorer[S comparable] struct {
+	*search[S]
+	model *extendedModel[S]
+	rooms [][]Step[S] // for each worker's steps, which are large
 }
 
-func workerCount(options Options) int { return cmp.Or(max(options.Workers, 0), runtime.GOMAXPROCS(0)) }
-
-// batchSize is how many nodes the workers expand between two merges.
-const batchSize = 1024
-
-// expandAll expands nodes until none is pending or the report has a failure.
-func (x *explorer[S]) expandAll(ctx context.Context) error {
-	for x.graph.Pending() > 0 && x.report.Failure == nil {
-		start := x.graph.Expanded
-		expansions := make([]expansion[S], min(x.graph.Pending(), batchSize))
-		_, err := x.graph.Expand(ctx, len(x.players), len(expansions), func(worker, node int) (bool, error) {
-			result := &expansions[node-start]
-			err := x.expand(worker, node, result)
-			return result.failure != nil, err
-		})
-		if err == nil {
-			err = x.merge(expansions)
-		}
-		if err == nil && x.graph.Pending() == 0 && x.report.Failure == nil {
-			err = x.addArrivals()
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+func newExplorer[S comparable](ctx context.Context, subject Subject, model *extendedModel[S], options Options) *explorer[S] {
+	const mostJobs = 1024
+	subject.Setup.Lenient = false
+	x := &explorer[S]{model: model}
+	x.search = newSearch[S](ctx, x, model.Start(), limits{
+		workers: options.Workers, mostJobs: mostJobs, maxStates: cmp.Or(options.MaxStates, 200_000), progress: options.Progress,
+		allowed: work{math.MaxInt / 2, math.MaxInt64 / 2}, keepsFrontier: true,
+	}, subject)
+	x.config, x.rooms = config{sanitize: true, stepLimit: cmp.Or(options.MaxSteps, 10_000_000)}, make([][]Step[S], x.workers)
+	x.axes, x.varied, x.omitted.watch.Arguments = modelAxes(), model.varied(subject), true
+	x.startGraph()
+	return x
 }
 
-// merge adds a batch to the report, as far as its first failure.
-func (x *explorer[S]) merge(expansions []expansion[S]) error {
-	for _, e := range expansions {
-		x.count(&e)
-		x.arrivals = append(x.arrivals, e.ahead...)
-		if e.failure != nil {
-			return x.fail(e.failed, e.failure)
-		}
-	}
-	x.report.States = len(x.graph.Nodes)
-	if x.report.States > x.options.MaxStates {
-		return x.failUnclosed()
-	}
-	if x.options.Progress != nil {
-		x.options.Progress(x.report.States, x.report.Inputs)
-	}
-	return nil
+var modelAxes = sync.OnceValue(func() []*axis { return axesFor(holdable(everyKey())) })
+
+// opening is the step that starts the program.
+func opening[S comparable](start S) Step[S] {
+	return Step[S]{Events: []scenario.Event{scenario.Resume()}, Next: start}
 }
 
-func (x *explorer[S]) expand(worker, node int, result *expansion[S]) error {
-	from := x.graph.Nodes[node]
-	x.graph.Nodes[node].Data = nil
-	steps := x.players[worker].stepsFrom(from.Key.state)
+func (x *explorer[S]) newJudge(h *harness) judge[S] { return newModelJudge(h, x.model) }
+
+func (x *explorer[S]) expand(j *job[S]) error {
+	from := j.from.state()
+	steps := []Step[S]{x.model.opening()}
+	if j.from.depth > 0 {
+		x.rooms[j.worker] = x.model.stepsIn(x.rooms[j.worker], from)
+		steps = x.rooms[j.worker]
+	}
+	var give func(*Step[S], given) (Step[S], bool)
 	for i := range steps {
 		step := &steps[i]
-		edge := graph.EdgeOf(node, i)
-		var err error
-		if step.origin.typesAhead() {
-			err = x.tryShortcut(worker, from.Data, step, edge, result)
-		} else {
-			err = x.try(x.players[worker], from.Data, step, edge, result)
-		}
-		if err != nil || result.failure != nil {
+		if _, err := j.try(step); err != nil || j.stopping() {
 			return err
 		}
-		move := Move[S]{from.Key.state, step.last().Next, step.Move}
-		if step.Move != 0 && !slices.Contains(result.moves, move) {
-			result.moves = append(result.moves, move)
+		if move := (Move[S]{from, step.last().Next, step.Move}); step.Move != 0 && !slices.Contains(j.moves, move) {
+			j.moves = append(j.moves, move)
+		}
+		// The model varies the clock and the clicks by itself. Every tone reads the beam's port, which the sweeps see to.
+		if used := j.player.usage() & x.varied &^ (access.Clock | access.Clicks | access.Beam); used != 0 && !step.isLate() {
+			if give == nil {
+				give = x.giver(j.from)
+			}
+			if err := j.sample(step, used, 1, give); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-// try takes one step from a snapshot, and offers the state that it leads to.
-func (x *explorer[S]) try(p *player[S], from *emu.Snapshot, step *Step[S], edge graph.Edge, result *expansion[S]) error {
-	p.coverage.Stamp = x.phase.stamp(edge)
-	reached, isNew, err := x.arrive(p, from, step, edge, result)
-	if isNew {
-		x.graph.Offer(reached, edge, p.machine.Snapshot)
+func (x *explorer[S]) canVary(step *Step[S], source access.Set) bool {
+	switch source {
+	case access.Clicks:
+		return step.is(scenario.ClickEvent)
+	case access.ScanCodes, access.Arguments:
+		return true
 	}
-	return err
+	return new(*step).give(usualSources.only(source))
 }
 
-// arrive takes one step from a snapshot, and reports whether that passes and
-// leads to a state that the graph lacks.
-func (x *explorer[S]) arrive(p *player[S], from *emu.Snapshot, step *Step[S], edge graph.Edge, result *expansion[S]) (reached key[S], isNew bool, err error) {
-	state := x.stateAt(edge.Node())
-	p.inputs = 0
-	p.restore(from, state)
-	known := false
-	reached, ok := p.advance(step, func(k key[S]) bool {
-		known = edge.Node() >= 0 && k == x.graph.Nodes[edge.Node()].Key || x.graph.Has(k)
-		return known
+// variable goes back to the start for the arguments. And while a program is timing something the
+// clock must not jump, so that is set before the step that began the timing.
+func (x *explorer[S]) variable(t *path[S], source access.Set) (from *path[S], step Step[S]) {
+	return t.chainFrom(func(from *path[S]) bool {
+		return source != access.Arguments && (source != access.Clock || !x.model.position(from.state()).timed)
 	})
-	result.inputs += p.inputs
-	if ok {
-		return reached, step.goesOn() && !known, nil
-	}
-	p.restore(from, state)
-	result.failure, err = p.take(step)
-	result.failed = edge
-	if result.failure != nil || err != nil || !step.goesOn() {
-		return reached, false, err
-	}
-	return p.settle(step), true, nil // the step's other right result, which advance does not try
 }
 
-// count adds an expansion to the report. Several machines may be in one model
-// state; they have the same moves, which count once.
-func (x *explorer[S]) count(e *expansion[S]) {
-	x.report.Inputs += e.inputs
-	if len(e.moves) == 0 {
-		return
+func (x *explorer[S]) positionAt(t *path[S]) *position[S] {
+	at := x.model.sampledPosition(t.state())
+	at.timed = at.timed && t.depth > 0
+	return at
+}
+
+func (x *explorer[S]) giver(from *path[S]) func(*Step[S], given) (Step[S], bool) {
+	at := x.positionAt(from)
+	return func(step *Step[S], g given) (Step[S], bool) {
+		if g.sources != access.Clicks {
+			return at.under(condition{kind: withSources, given: g}, step)
+		}
+		click := step.input()
+		click.X, click.Y = g.x, g.y
+		return at.under(condition{kind: otherInput, input: click}, step)
 	}
-	if _, ok := x.counted[e.moves[0].From]; !ok {
-		x.counted[e.moves[0].From] = struct{}{}
-		x.report.Positions++
-		x.report.Moves = append(x.report.Moves, e.moves...)
+}
+
+func (x *explorer[S]) admit(f found[S]) error {
+	x.faults, x.settled = append(x.faults, f), true
+	return nil
+}
+
+// shrink leaves out what the failure does not depend on: the resets after each step, and the values that were varied.
+func (x *explorer[S]) shrink(k *shrinker[S]) {
+	last := len(k.steps) - 1
+	for _, steps := range [][]Step[S]{joinWaits(withSourcesFrom(k.steps, last+1)), joinWaits(withSourcesFrom(k.steps, last)), k.steps} {
+		if k.adopt(keeping(steps, access.Sources)) || k.adopt(keeping(steps, access.Pointer)) || k.adopt(steps) {
+			return
+		}
 	}
+}
+
+// withSourcesFrom copies steps, without the needless values of sources before one of them.
+func withSourcesFrom[S comparable](steps []Step[S], first int) []Step[S] {
+	steps = slices.Clone(steps)
+	stillZero := true
+	for i := range steps[:first] {
+		step := &steps[i]
+		if !step.given.needed || stillZero && step.given.sources == access.Clock && step.NextAt != nil && step.Then == nil && step.NextAt(0) == step.Next {
+			step.given = step.given.only(step.given.sources & access.Arguments)
+		}
+		stillZero = stillZero && !step.sources().sources.Has(access.Clock) && !step.is(scenario.WaitEvent) && step.Then == nil && step.Ticks == 0
+	}
+	return steps
+}
+
+// joinWaits makes one step of each run of the single ticks that Verify adds.
+func joinWaits[S comparable](steps []Step[S]) (joined []Step[S]) {
+	isTick := func(step *Step[S]) bool {
+		return step.origin.kind == otherInput && step.is(scenario.WaitEvent) && step.given.sources == 0
+	}
+	for _, step := range steps {
+		last := len(joined) - 1
+		if last >= 0 && isTick(&joined[last]) && isTick(&step) {
+			joined[last].Events = []scenario.Event{scenario.Wait(joined[last].input().Ticks + step.input().Ticks)}
+		} else {
+			joined = append(joined, step)
+		}
+	}
+	return joined
+}
+
+// hasFailed reports whether there is a [explorer.failure], which is slow to describe.
+func (x *explorer[S]) hasFailed() bool { return x.settled || x.gaveUp() || len(x.unvaried()) > 0 }
+
+// failure is a counterexample, or else why there is no proof.
+func (x *explorer[S]) failure() (*Finding, error) {
+	if len(x.faults) > 0 {
+		finding, _, err := x.describe(x.name, x.faults[0])
+		if err == nil {
+			finding.Events = withoutNeedlessStart(finding.Events)
+		}
+		return finding, err
+	}
+	if !x.gaveUp() {
+		for _, reason := range x.unvaried() {
+			return &Finding{Kind: result.Unclosed, Reason: reason + ". Say what each value leads to with the step's NextAt or NextFor, or set Skip.Time or Skip.Sources"}, nil
+		}
+		return nil, nil
+	}
+	changing, err := x.whatKeepsChanging()
+	if err != nil {
+		return nil, err
+	}
+	f := &Finding{Kind: result.Unclosed, Reason: fmt.Sprintf("the state space does not close: the budget of %d states is spent. %s",
+		x.maxStates, cmp.Or(changing, "The model itself has more states than that"))}
+	tour, err := x.tour([][]Step[S]{x.graph.Nodes[x.states()].Data.since(nil)})
+	if err == nil {
+		f.Events = tour[0]
+		x.write(f, x.name, script.Expect("waiting # this passes, and only shows a way to one state too many"))
+	}
+	return f, err
+}
+
+// firstRuns lists the ways to the steps of the search itself that were first to run some code.
+func (x *explorer[S]) firstRuns() (ways [][]Step[S]) {
+	for _, f := range x.firsts {
+		if !f.probes {
+			ways = append(ways, f.path.since(nil))
+		}
+	}
+	return ways
+}
+
+// tour gives the events of some ways that have passed.
+func (x *explorer[S]) tour(ways [][]Step[S]) (paths [][]scenario.Event, err error) {
+	_, paths, err = x.retrace(slices.Values(ways))
+	if x.settled {
+		return nil, errUnrepeatable
+	}
+	return paths, err
+}
+
+// retrace plays ways from the start, as far as the first fault. It returns what they have run, and the events of those that pass.
+func (x *explorer[S]) retrace(ways iter.Seq[[]Step[S]]) (hits []emu.Hit, paths [][]scenario.Event, err error) {
+	err = x.playAnew(x.config, nil, func(p *player[S], _ *fault) error {
+		for steps := range ways {
+			taken, f, err := p.playFrom(p.loaded, x.root.state(), steps)
+			if err := cmp.Or(err, x.ctx.Err()); err != nil {
+				return err
+			}
+			if f != nil {
+				return x.admit(found[S]{f, x.root.along(steps[:taken]), x.config})
+			}
+			paths = append(paths, withoutNeedlessStart(p.scripted(p.log)))
+		}
+		hits, x.spent = p.newest().coverage.Hits, x.spent.plus(p.work())
+		return nil
+	})
+	return hits, paths, err
+}
+
+// withoutNeedlessStart drops the event that starts the program, unless the next one would then come before the start.
+func withoutNeedlessStart(events []scenario.Event) []scenario.Event {
+	if events[0] == scenario.Resume() && (len(events) == 1 || events[1].AwaitsProgram() && events[1].Kind != scenario.MoveEvent) {
+		return events[1:]
+	}
+	return events
 }

@@ -3,6 +3,7 @@ package conform
 import (
 	"slices"
 
+	"com86/emu/access"
 	"com86/scenario"
 )
 
@@ -11,10 +12,18 @@ type extendedModel[S comparable] struct {
 	own        Model[S]
 	skip       Skip
 	replyTicks int
+	asListed   bool // no step is added
 	noMouse    bool // clicks do nothing
 	screen     Area
 	// extraConditions are the conditions under which every step is tried again.
 	extraConditions []condition
+}
+
+// asListedModel is a model with only its own steps.
+func asListedModel[S comparable](own Model[S], options Options) *extendedModel[S] {
+	m := extend(own, &VerifyOptions{Skip: options.Skip}).on(options.Setup)
+	m.asListed, m.skip.OtherInputs = true, true
+	return m
 }
 
 func extend[S comparable](own Model[S], options *VerifyOptions) *extendedModel[S] {
@@ -35,6 +44,35 @@ func (m *extendedModel[S]) on(setup scenario.Setup) *extendedModel[S] {
 
 func (m *extendedModel[S]) Start() S { return m.own.Start() }
 
+// opening is the step that starts the program.
+func (m *extendedModel[S]) opening() Step[S] {
+	step := opening(m.Start())
+	if own, draws := m.own.(Starter[S]); draws {
+		step.NextFor = own.StartFor
+	}
+	return step
+}
+
+// varied are the sources for all of whose values the model holds.
+func (m *extendedModel[S]) varied(subject Subject) (sources access.Set) {
+	if !m.skip.Time {
+		sources |= access.Clock
+	}
+	if !m.skip.Sources {
+		sources |= access.Date | timerAndBeam | access.ShiftState | access.Pointer
+	}
+	if !m.skip.Sources && len(subject.Args) == 0 {
+		sources |= access.Arguments
+	}
+	if !m.skip.OtherInputs {
+		sources |= access.Clicks
+	}
+	if !m.skip.OtherInputs && !m.skip.Sources {
+		sources |= access.ScanCodes
+	}
+	return sources
+}
+
 func (m *extendedModel[S]) Screen(state S, frame *scenario.Frame) {
 	m.own.Screen(state, frame)
 	frame.PointerShown = frame.PointerShown && !m.noMouse
@@ -45,6 +83,9 @@ func (m *extendedModel[S]) Steps(state S) []Step[S] { return m.stepsIn(nil, stat
 // stepsIn is Steps in the room of an earlier result, since steps are large.
 func (m *extendedModel[S]) stepsIn(room []Step[S], state S) []Step[S] {
 	const added = 8
+	if m.asListed {
+		return append(room[:0], m.position(state).listed...)
+	}
 	at := m.sampledPosition(state)
 	steps := slices.Grow(room[:0], len(at.listed)+added)
 	for i := range at.listed {
@@ -137,16 +178,16 @@ func (at *position[S]) varyClock(step *Step[S]) {
 	if at.timed || at.model.skip.Time || step.Then != nil || step.KeepsClock {
 		return
 	}
-	if step.NextAt == nil {
-		step.moveTo(at.pick.clock())
+	if !step.draws(access.Clock) {
+		step.give(atClock(at.pick.clock()))
 		return
 	}
+	own := step.sources()
 	for range tries {
-		clock := at.pick.clock()
-		if step.NextAt(clock) == step.Next {
-			step.moveTo(clock)
+		if later := atClock(at.pick.clock()); step.nextFor(own.with(later)) == step.Next {
+			step.give(later)
 			return
 		}
 	}
-	step.moveTo(step.startClock())
+	step.give(atClock(own.clock))
 }

@@ -3,6 +3,7 @@ package conform
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -34,91 +35,68 @@ var sampleWalks = Walks{Seed: 1, Count: 100, Length: 40}
 
 // machineCheck is the check of one machine.
 type machineCheck[S comparable] struct {
-	Report[S]
+	*explorer[S]
 	setup    scenario.Setup
 	searched bool // in every state
+	covered  []emu.Hit
+	walks    [][]scenario.Event
 }
 
 // checkMachines walks the usual machine, without the resets that the search makes,
 // and checks the others.
 func (v *verifier[S]) checkMachines(ctx context.Context) error {
 	v.status("other machines")
-	v.plannedWalks = map[bool]func() [][]Step[S]{}
+	planned := map[bool]func() [][]Step[S]{} // the walks are shared by the machines without a mouse, and by those with one
 	for _, mouse := range []scenario.Mouse{scenario.MouseDriver, scenario.NoMouse} {
 		model := v.model.on(scenario.Setup{Mouse: mouse})
-		v.plannedWalks[model.noMouse] = sync.OnceValue(func() [][]Step[S] { return slices.Collect(randomWalks(model, sampleWalks)) })
+		planned[model.noMouse] = sync.OnceValue(func() [][]Step[S] { return slices.Collect(randomWalks(model, sampleWalks)) })
 	}
-	checks := []machineCheck[S]{{setup: v.options.Setup}}
-	for _, setup := range v.options.Machines {
-		checks = append(checks, machineCheck[S]{setup: setup})
+	var checks []machineCheck[S]
+	for _, setup := range slices.Concat([]scenario.Setup{v.options.Setup}, v.options.Machines) {
+		subject, options := v.subject, v.options.Options
+		subject.Setup, options.Progress, options.Workers = setup, nil, 1
+		checks = append(checks, machineCheck[S]{explorer: newExplorer(ctx, subject, v.model.on(setup), options), setup: setup})
 	}
-	_, err := graph.Each(ctx, workerCount(v.options.Options), len(checks), func(_, i int) (bool, error) {
-		err := v.checkMachine(ctx, &checks[i], i == 0)
-		return checks[i].Failure != nil, err
+	_, err := graph.Each(ctx, v.searched.workers, len(checks), func(_, i int) (bool, error) {
+		defer checks[i].close()
+		err := v.checkMachine(&checks[i], planned[checks[i].model.noMouse], i == 0)
+		return checks[i].hasFailed(), err
 	})
-	if err != nil {
-		return err
-	}
-	for _, check := range checks {
-		v.result.Inputs += check.Inputs
-		if check.Failure != nil {
-			v.result.Failure = check.Failure
-			v.forgetSearch()
-			return nil //nolint:nilerr // a finding is the search's result, not its error
+	for i := 0; i < len(checks) && err == nil && v.failed == nil; i++ {
+		v.result.Inputs += checks[i].spent.inputs
+		if checks[i].hasFailed() {
+			v.failed = checks[i].explorer
 		}
-		emu.MergeHits(v.hits, check.Coverage)
 	}
-	v.walks, v.others = checks[0].Tour, checks[1:]
-	return nil
+	for i := 0; i < len(checks) && err == nil && v.failed == nil; i++ {
+		emu.MergeHits(v.hits, checks[i].covered)
+	}
+	v.walks, v.others = checks[0].walks, checks[1:]
+	return err
 }
 
-func (v *verifier[S]) checkMachine(ctx context.Context, check *machineCheck[S], usual bool) error {
-	subject, model, options := v.subject, v.model.on(check.setup), v.options.Options
-	subject.Setup, options.Progress, options.Workers = check.setup, nil, 1
+func (v *verifier[S]) checkMachine(check *machineCheck[S], walks func() [][]Step[S], usual bool) (err error) {
 	if usual || !v.small {
-		report, err := walk(ctx, subject, model, slices.Values(v.plannedWalks[model.noMouse]()), options)
-		if err != nil {
-			return err
+		ways := slices.Clone(walks())
+		for _, steps := range v.searched.firstRuns() {
+			if !usual && (!check.model.noMouse || !slices.ContainsFunc(steps, func(s Step[S]) bool { return s.clicks() })) {
+				ways = append(ways, steps)
+			}
 		}
-		if check.Report = *report; usual || check.Failure != nil {
-			return nil
-		}
-		if err := v.retrace(ctx, subject, model, options, check); err != nil || check.Failure != nil || !v.hasNewCode(check.Coverage) {
+		check.covered, check.walks, err = check.retrace(slices.Values(ways))
+		if err != nil || usual || check.settled || !v.hasNewCode(check.covered) {
 			return err
 		}
 	}
-	x, err := explore(ctx, subject, model, options)
-	if err != nil {
+	// Only what the usual machine has not read is swept.
+	check.places = maps.Clone(v.searched.places)
+	if err := check.expandAll(); err != nil {
 		return err
 	}
-	defer x.close()
-	check.searched, check.Coverage, check.Failure = true, x.hits(), x.report.Failure
-	check.Inputs += x.report.Inputs
-	return nil
-}
-
-// retrace takes, on another machine, the paths that first ran some code.
-func (v *verifier[S]) retrace(ctx context.Context, subject Subject, model *extendedModel[S], options Options, check *machineCheck[S]) error {
-	p, err := newPlayer(ctx, subject, model, options)
-	if err != nil {
-		return err
-	}
-	defer p.machine.Recycle()
-	for _, steps := range v.firstRuns {
-		if model.noMouse && slices.ContainsFunc(steps, func(s Step[S]) bool { return s.clicks() }) {
-			continue
-		}
-		_, failure, err := p.replay(steps, resetAll)
-		if failure != nil {
-			check.Failure, err = p.counterexample(steps, failure)
-		}
-		if failure != nil || err != nil {
-			return err
-		}
-	}
-	check.Inputs += p.inputs
-	emu.MergeHits(check.Coverage, p.coverage.Hits)
-	return nil
+	check.ofFirsts = [2]int{len(check.firsts), len(check.firsts)}
+	err = check.sweepAll()
+	check.searched, check.covered = true, check.hits[0]
+	return err
 }
 
 // hasNewCode reports whether a machine has run an instruction that the usual one

@@ -5,6 +5,8 @@
 // or hear. It adds the inputs that a model leaves out, other machines, coverage,
 // a replay in DOSBox and a mutation score. [Explore] and [Walk] play the model's
 // own steps alone. docs/conformance.md walks through an example.
+//
+// [Compare] is the same search with an older program in place of a model, and [Hunt] with neither.
 package conform
 
 import (
@@ -38,6 +40,12 @@ type Model[S comparable] interface {
 	Steps(state S) []Step[S]
 }
 
+// Starter is a [Model] whose first state depends on what the program reads as it starts, such as the date.
+type Starter[S comparable] interface {
+	// StartFor is Start at any values of the sources.
+	StartFor(Sources) S
+}
+
 // Options adjust a check. The zero value is fine.
 type Options struct {
 	// Setup is the machine. The sanitizer is always on.
@@ -56,8 +64,8 @@ type Options struct {
 	Workers int
 	// Progress, if set, is called from time to time by the caller's goroutine.
 	Progress func(states, inputs int)
-
-	strictness strictness
+	// Skip is for [Explore] and [Walk]. [VerifyOptions] has its own.
+	Skip Skip
 }
 
 // subject reads the drive, once for all the machines of a check.
@@ -68,15 +76,6 @@ func (o *Options) subject(program Program) (s Subject, err error) {
 		s.Drive, _, err = new(hostfs.Host).ReadDrive(o.Drive) // a file that DOS cannot name is not the program's concern
 	}
 	return s, err
-}
-
-// strictness is what [Verify] judges beyond the screen, the tones and the exit code.
-type strictness struct {
-	on         bool // the border, the bell, the time that a reply takes, and each tick of a wait
-	pointer    bool // its place and range
-	tweaks     bool // see [emu.Machine.Tweak]
-	files      bool // that none is written
-	replyTicks int  // that any step may take
 }
 
 // Move is an edge of the graph that the program was seen to have.

@@ -1,7 +1,6 @@
 package conform
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -24,7 +23,7 @@ func (v *verifier[S]) mutate(ctx context.Context) error {
 	options.Workers, options.Progress, options.Status = 1, nil, nil
 	failures := make([]result.Kind, len(bits)) // empty for a survivor
 	var reporting sync.Mutex
-	_, err := graph.Each(ctx, workerCount(v.options.Options), len(bits), func(_, i int) (bool, error) {
+	_, err := graph.Each(ctx, v.searched.workers, len(bits), func(_, i int) (bool, error) {
 		reporting.Lock()
 		v.status(fmt.Sprintf("mutant %d of %d", i+1, len(bits)))
 		reporting.Unlock()
@@ -34,9 +33,12 @@ func (v *verifier[S]) mutate(ctx context.Context) error {
 			failures[i] = result.Crash
 			return false, nil
 		}
-		defer mutant.forgetSearch()
 		err := mutant.check(ctx)
-		failures[i] = cmp.Or(mutant.result.Failure, &Finding{}).Kind
+		if x := mutant.failed; x != nil && x.settled {
+			failures[i] = result.Counterexample
+		} else if x != nil {
+			failures[i] = result.Unclosed
+		}
 		return false, err
 	})
 	if err != nil {

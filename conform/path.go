@@ -1,71 +1,80 @@
 package conform
 
-import (
-	"errors"
-	"fmt"
-	"slices"
+import "slices"
 
-	"com86/conform/internal/graph"
-	"com86/emu"
-	"com86/scenario"
-)
-
-func (x *explorer[S]) stateAt(node int) S {
-	if node < 0 {
-		return x.model.Start()
-	}
-	return x.graph.Nodes[node].Key.state
+// path is a way from the loaded program to a state. The root has no parent, and its step has only a Next.
+type path[S comparable] struct {
+	parent *path[S]
+	step   Step[S]
+	depth  int
+	saved  *saved // if the state is at hand
 }
 
-func (x *explorer[S]) stepOf(edge graph.Edge) Step[S] {
-	switch {
-	case edge == graph.Opening:
-		return opening(x.model)
-	case x.probed != nil && edge.Step() >= firstProbe:
-		return x.probed(edge)
-	}
-	return x.model.Steps(x.stateAt(edge.Node()))[edge.Step()]
+func (t *path[S]) then(step *Step[S]) *path[S] {
+	return &path[S]{parent: t, step: *step, depth: t.depth + 1}
 }
 
-// stepsTo lists the steps from the opening up to and including an edge.
-func (x *explorer[S]) stepsTo(edge graph.Edge) []Step[S] {
-	steps := []Step[S]{x.stepOf(edge)}
-	for edge.Node() >= 0 {
-		edge = x.graph.Nodes[edge.Node()].From
-		steps = append(steps, x.stepOf(edge))
+func (t *path[S]) along(steps []Step[S]) *path[S] {
+	for i := range steps {
+		t = t.then(&steps[i])
+	}
+	return t
+}
+
+// state is the model's.
+func (t *path[S]) state() S { return t.step.last().Next }
+
+// since lists the steps from an ancestor, or for nil from the root.
+func (t *path[S]) since(ancestor *path[S]) []Step[S] {
+	var steps []Step[S]
+	for ; t != ancestor && t.parent != nil; t = t.parent {
+		steps = append(steps, t.step)
 	}
 	slices.Reverse(steps)
 	return steps
 }
 
-func (x *explorer[S]) fail(edge graph.Edge, failure *mismatch) (err error) {
-	x.report.Failure, err = x.players[0].counterexample(x.stepsTo(edge), failure)
-	return err
+// chainFrom makes one step of those from the nearest ancestor that suits, or else from the root.
+func (t *path[S]) chainFrom(suits func(*path[S]) bool) (from *path[S], chain Step[S]) {
+	for from, chain = t.parent, t.step; from.parent != nil && !suits(from); from = from.parent {
+		chain = chained(from.step, chain)
+	}
+	return from, chain
 }
 
-var errUnrepeatable = errors.New("a path that has passed now fails: the model's methods must depend on their arguments only")
-
-// follow takes a player along steps that have passed.
-func (p *player[S]) follow(steps []Step[S]) ([]scenario.Event, error) {
-	p.coverage.Stamp = uint64(retracing)
-	path, failure, err := p.replay(steps, resetAll)
-	if failure != nil {
-		return nil, fmt.Errorf("%w (%s)", errUnrepeatable, failure.Reason)
+// chained copies a chain, with a step more at its end.
+func chained[S comparable](first, then Step[S]) Step[S] {
+	if first.Then != nil {
+		then = chained(*first.Then, then)
 	}
-	return path, err
+	first.Then, first.Leaf = &then, first.Leaf || then.Leaf
+	return first
 }
 
-// reach takes a player to a node, or to before the opening.
-func (x *explorer[S]) reach(p *player[S], node int) (*emu.Snapshot, error) {
-	p.coverage.Stamp = uint64(retracing)
-	snapshot := p.loaded
-	if node >= 0 {
-		snapshot = x.graph.Nodes[node].Data
+// cache keeps the latest states that were started from, within a limit on
+// memory. Any other state is reached by replaying from an ancestor.
+type cache[S comparable] struct {
+	paths []*path[S] // oldest first
+	bytes int
+}
+
+const cacheBytes = 96 << 20
+
+func (c *cache[S]) add(t *path[S], state *saved) {
+	if t.saved != nil {
+		return
 	}
-	if snapshot != nil {
-		p.restore(snapshot, x.stateAt(node))
-		return snapshot, nil
+	t.saved = state
+	c.paths = append(c.paths, t)
+	c.bytes += state.bytes
+	c.shrinkTo(cacheBytes)
+}
+
+func (c *cache[S]) shrinkTo(bytes int) {
+	for c.bytes > bytes {
+		oldest := c.paths[0]
+		c.paths = c.paths[1:]
+		c.bytes -= oldest.saved.bytes
+		oldest.saved = nil
 	}
-	_, err := p.follow(x.stepsTo(x.graph.Nodes[node].From))
-	return p.machine.Snapshot(), err
 }

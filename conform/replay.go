@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"com86/emu"
+	"com86/emu/access"
 	"com86/internal/result"
 	"com86/internal/script"
 	"com86/scenario"
@@ -26,11 +27,18 @@ const replayedWalks = 12
 
 // replay plays paths in DOSBox and in the interpreter, and compares every frame.
 func (v *verifier[S]) replay(ctx context.Context) error {
-	paths, err := v.searched.tour(v.firstRuns)
+	paths, err := v.searched.tour(v.searched.firstRuns())
 	if err != nil {
 		return err
 	}
 	paths = slices.Concat(paths, v.walks[:replayedWalks], v.options.ReplayAlso)
+	paths = slices.DeleteFunc(paths, func(path []scenario.Event) bool {
+		return slices.ContainsFunc(path, func(e scenario.Event) bool { return sourceOf(e)&^access.Clock != 0 })
+	})
+	if len(paths) == 0 {
+		v.result.Failure = &Finding{Kind: result.InDOSBox, Reason: "DOSBox can confirm nothing: every path sets the date, the timer, the shift state or the pointer, which it cannot"}
+		return nil
+	}
 	machine, err := v.subject.Start(ctx, emu.Options{})
 	if err != nil {
 		return err
@@ -55,8 +63,11 @@ func (v *verifier[S]) replay(ctx context.Context) error {
 		proof.Replay.Frames++
 		want := machine.Observe()
 		if d := script.Compare(want, got); d != nil {
-			found := Finding{Kind: result.InDOSBox, Reason: "DOSBox differs from the interpreter: " + d.Summary, Want: new(want.Frame), Got: new(got.Frame)}
-			proof.Failure = (&mismatch{Finding: found, check: d.Check}).after(paths[path][:index+1], v.subject)
+			proof.Failure = &Finding{
+				Kind: result.InDOSBox, Reason: "DOSBox differs from the interpreter: " + d.Summary,
+				Want: new(want.Frame), Got: new(got.Frame), Events: paths[path][:index+1],
+			}
+			v.searched.write(proof.Failure, v.searched.name, d.Check)
 			return proof.Failure
 		}
 		return nil

@@ -1,52 +1,139 @@
 package conform
 
 import (
+	"cmp"
 	"context"
+	"runtime"
 
-	"com86/conform/internal/search"
-	"com86/internal/result"
+	"com86/conform/internal/graph"
+	"com86/emu"
+	"com86/emu/access"
 )
 
-// Compare gives two programs the same inputs, and searches for one on which they
-// behave differently. It stops at the first difference. The error is for bad
-// options, a program that cannot be loaded, or a context that has ended.
-func Compare(ctx context.Context, older, newer Subject, options SearchOptions) (*SearchReport, error) {
-	return search.Run(ctx, options, older, newer)
+// There is one search. It goes breadth first through the states of a program, or of two
+// (breadth.go), and tries all values of each source that it sees read (sweep.go). A [judge]
+// says whether a step went right, and a [strategy] which steps there are: the model's
+// (explore.go), or any input at all (hunt.go). Work is handed out in batches of jobs
+// (batch.go), which is what makes the result the same on any number of workers.
+
+// strategy is what a search with a model and one without do differently.
+type strategy[S comparable] interface {
+	newJudge(*harness) judge[S]
+	// expand tries the steps of the state at which a job has begun.
+	expand(*job[S]) error
+	// canVary reports whether a step can be taken with other values of a source.
+	canVary(step *Step[S], source access.Set) bool
+	// variable is a path's last step in a form that can be given other values of a source, and where that starts.
+	variable(t *path[S], source access.Set) (from *path[S], step Step[S])
+	// giver makes the steps from a state with such values.
+	giver(from *path[S]) func(step *Step[S], g given) (Step[S], bool)
+	// admit takes a fault that a job has found.
+	admit(found[S]) error
+	// shrink looks for simpler steps that lead to a fault.
+	shrink(*shrinker[S])
 }
 
-// Hunt searches for inputs that crash a program, hang it, or trip the sanitizer.
-// It is `com86 explore`. The error is as for [Compare].
-func Hunt(ctx context.Context, subject Subject, options SearchOptions) (*SearchReport, error) {
-	return search.Run(ctx, options, subject)
+// search is the state of a search. Workers only read it; it changes between batches.
+type search[S comparable] struct {
+	limits
+	ctx      context.Context
+	strategy strategy[S]
+	subjects []Subject // one program, or an old one and a new one
+	name     string    // with which those of its scripts start
+	config   config
+	omitted  omissions
+	// players has two for each worker. The second takes the steps that are late: see [Step.isLate].
+	players [][2]*player[S]
+
+	root     *path[S]
+	graph    *graph.Graph[key[S], *path[S]]
+	arrivals []arrival[S]
+	cache    cache[S]
+	coverageLog[S]
+	sweeper[S]
+
+	spent, started work // started is what had been spent when the graph was
+	costliest      work
+	reserved       work // for a second pass
+	jobs           int  // how many have been handed out
+	used           access.Set
+	// ended says that some run has, and restart that the graph was made with the wrong config or omissions.
+	ended, restart bool
+	// positions are the model's states whose moves are listed.
+	positions map[S]struct{}
+	moves     []Move[S]
+
+	faults []found[S]
+	// settled says that there is no more to look for, and cut that the budget has ended a job.
+	settled, cut bool
 }
 
-// SearchOptions adjust [Compare] and [Hunt], as the commands' flags do: Keys, NoClicks, Input,
-// Judge and MaxInputs. Suite asks Hunt for a regression suite. The zero value is fine.
-type SearchOptions = search.Options
+// limits are those of a search.
+type limits struct {
+	workers, mostJobs, maxStates int
+	allowed                      work
+	// keepsFrontier keeps each state at hand until it is expanded, for when few steps are tried in each.
+	keepsFrontier bool
+	progress      func(states, inputs int)
+}
 
-// The values of the option Judge, from the strictest.
-const (
-	// JudgeAll compares screens, sounds, the pointer and pauses, and all that JudgeOutput does.
-	JudgeAll = search.JudgeAll
-	// JudgeOutput compares printed text, files and the exit code.
-	JudgeOutput = search.JudgeOutput
-	// JudgeNumbers compares only the whole numbers in the printed text.
-	JudgeNumbers = search.JudgeNumbers
-)
+// found is a fault with the way to it.
+type found[S comparable] struct {
+	*fault
+	path   *path[S]
+	config config
+}
 
-// DefaultMaxInputs is the budget of a search that names none.
-const DefaultMaxInputs = search.DefaultMaxInputs
+func newSearch[S comparable](ctx context.Context, strategy strategy[S], start S, l limits, subjects ...Subject) *search[S] {
+	l.workers = min(cmp.Or(max(l.workers, 0), runtime.GOMAXPROCS(0)), l.mostJobs)
+	s := &search[S]{
+		limits: l, ctx: ctx, strategy: strategy, subjects: subjects, name: scriptName(subjects[len(subjects)-1]),
+		root: &path[S]{step: Step[S]{Next: start}}, players: make([][2]*player[S], l.workers), positions: map[S]struct{}{},
+	}
+	s.hits, s.pending, s.places = make([][]emu.Hit, len(subjects)), map[uint64]*first[S]{}, map[place]bool{}
+	return s
+}
 
-// SearchReport is the result of [Compare] or [Hunt]. It has a Verdict and Findings, counts the
-// States and Inputs, says in words what was Tried and what is Unclosed, and has the Coverage and any Suite.
-type SearchReport = result.Search
+func (s *search[S]) newest() Subject { return s.subjects[len(s.subjects)-1] }
 
-// The verdicts.
-const (
-	// Proved says that there is nothing to find, by any sequence of the inputs tried.
-	Proved = result.Proved
-	// Found says that there are findings.
-	Found = result.Found
-	// Undecided says that nothing was found, but that the search did not close.
-	Undecided = result.Undecided
-)
+// states leaves out the root: a program that has not started is in no state.
+func (s *search[S]) states() int {
+	if s.graph == nil {
+		return 0
+	}
+	return len(s.graph.Nodes) - 1
+}
+
+// reconfigure has the machines built anew. What the old ones have saved is of no use to them.
+func (s *search[S]) reconfigure(c config) {
+	s.config, s.restart = c, true
+	s.cache.shrinkTo(0)
+	s.close()
+}
+
+// close frees the machines.
+func (s *search[S]) close() {
+	for worker, players := range s.players {
+		for _, p := range players {
+			if p != nil {
+				p.recycle()
+			}
+		}
+		s.players[worker] = [2]*player[S]{}
+	}
+}
+
+// playAnew plays steps from the start on new machines, whose coverage does not count, and shows
+// them to a function before it frees them.
+func (s *search[S]) playAnew(c config, steps []Step[S], look func(*player[S], *fault) error) error {
+	p, err := s.newPlayer(c)
+	if err != nil {
+		return err
+	}
+	defer p.recycle()
+	_, f, err := p.playFrom(p.loaded, s.root.state(), steps)
+	if err != nil {
+		return err
+	}
+	return look(p, f)
+}

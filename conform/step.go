@@ -3,14 +3,16 @@ package conform
 import (
 	"slices"
 
+	"com86/conform/internal/template"
+	"com86/emu/access"
 	"com86/scenario"
 )
 
 // Step is an input and its expected result.
 //
-// So that the past does not multiply the states, each step is followed by
-// [scenario.Park] if it clicked, and by setting the clock to zero. A model
-// whose program reads the clock sets it as the first event of a step.
+// So that the past does not multiply the states, each step is followed by parking the
+// pointer, and by setting the clock and the other [Sources] back. A model whose program
+// draws from one of them sets it by the first events of a step.
 type Step[S comparable] struct {
 	Events []scenario.Event
 	Next   S
@@ -29,36 +31,29 @@ type Step[S comparable] struct {
 	// Then, if set, is taken and judged straight after this step, as part of it.
 	// The search goes on from the last of such a chain.
 	Then *Step[S]
-
-	// The rest is for [Verify] alone.
-
 	// Bells is how often the last event should ring the bell.
 	Bells int
 	// Ticks is how long the reply to the last event may take.
 	Ticks int
+	// Shows are states whose screens may be seen during that reply, besides those before and after it.
+	Shows []S
 	// OtherKeys do the same as the step's key.
 	OtherKeys []scenario.Key
 	// Area is where else the step's click does the same. It defaults to the
 	// character that is clicked.
 	Area Area
 	// NextAt gives Next at any time of day, for a step whose result depends on the
-	// clock. Without it, a step that sets the clock is tried at that time only.
+	// clock. A step that sets the clock and lacks it can be tried at that time only.
 	NextAt func(clock uint32) S
+	// NextFor is the same for all sources.
+	NextFor func(Sources) S
 
-	clock    uint32 // set before the events, as clockUse says
-	clockUse clockUse
-	origin   condition // under which Verify has made this step of another
-	orElse   *Step[S]  // another result that would be right
+	given   given
+	keeps   access.Set       // the sources that are not reset after it
+	origin  condition        // under which Verify has made this step of another
+	orElse  *Step[S]         // another result that would be right
+	filling template.Filling // if the events type a template's text
 }
-
-// clockUse says why a step is taken at some time of day.
-type clockUse uint8
-
-const (
-	clockUnset  clockUse = iota
-	clockVaried          // any other time should do as well
-	clockNeeded          // Next depends on it
-)
 
 // OnKey is the step in which a key leads to a state.
 func OnKey[S comparable](key scenario.Key, next S) Step[S] {
@@ -94,16 +89,56 @@ func (s *Step[S]) last() *Step[S] {
 // goesOn reports whether the search continues where the step ends.
 func (s *Step[S]) goesOn() bool { return !s.Leaf && !s.last().Leaf && !s.last().Exits }
 
-func (s *Step[S]) setsOwnClock() bool {
-	return len(s.Events) > 0 && s.Events[0].Kind == scenario.ClockEvent
+// isLate reports whether a step has moves typed ahead. They get to states and to code before single steps
+// do, which would lengthen counterexamples and aim the probes at the wrong state. So what they find counts last.
+func (s *Step[S]) isLate() bool { return s.origin.typesAhead() }
+
+// inputs are the events but for the first ones that set sources.
+func (s *Step[S]) inputs() []scenario.Event {
+	events := s.Events
+	for len(events) > 1 && sourceOf(events[0]) != 0 {
+		events = events[1:]
+	}
+	return events
 }
 
-// inputs are the events but for a first one that sets the clock.
-func (s *Step[S]) inputs() []scenario.Event {
-	if s.setsOwnClock() {
-		return s.Events[1:]
+func (s *Step[S]) inputCount() (count int) {
+	for ; s != nil; s = s.Then {
+		for _, event := range s.Events {
+			if event.IsInput() {
+				count++
+			}
+		}
+		if s.given.sources.Has(access.Pointer) {
+			count++
+		}
 	}
-	return s.Events
+	return count
+}
+
+// ownSources are the values that those first events set.
+func (s *Step[S]) ownSources() (g given) {
+	for _, event := range s.Events[:len(s.Events)-len(s.inputs())] {
+		g = g.with(givenBy(event))
+	}
+	return g
+}
+
+// sources are all the values with which the step is taken.
+func (s *Step[S]) sources() given { return s.ownSources().with(s.given) }
+
+// appendEvents adds all that is sent for this link. A shift state comes just after a key, which thus stays the same key.
+func (s *Step[S]) appendEvents(events []scenario.Event) []scenario.Event {
+	g, inputs := s.sources(), s.inputs()
+	shiftsLate := g.sources.Has(access.ShiftState) && len(inputs) == 1 && inputs[0].Kind == scenario.KeyEvent
+	if shiftsLate {
+		g.sources &^= access.ShiftState
+		inputs = []scenario.Event{scenario.Queue(inputs[0].Key), scenario.SetShift(g.shift), scenario.Resume()}
+	}
+	for event := range g.settings {
+		events = append(events, event)
+	}
+	return append(events, inputs...)
 }
 
 // is reports whether the step is a single event of a kind, at whatever time of day.
@@ -115,14 +150,6 @@ func (s *Step[S]) is(kind scenario.EventKind) bool {
 // input is the last event.
 func (s *Step[S]) input() scenario.Event { return s.Events[len(s.Events)-1] }
 
-// startClock is the time of day at which the step is taken.
-func (s *Step[S]) startClock() uint32 {
-	if s.setsOwnClock() {
-		return s.Events[0].Ticks
-	}
-	return s.clock
-}
-
 // clicks reports whether the step uses the mouse.
 func (s *Step[S]) clicks() bool {
 	isClick := func(e scenario.Event) bool {
@@ -131,22 +158,30 @@ func (s *Step[S]) clicks() bool {
 	return s != nil && (slices.ContainsFunc(s.Events, isClick) || s.Then.clicks())
 }
 
-// moveTo changes the time of day at which the step is taken. It reports false if
-// the model does not say what happens then.
-func (s *Step[S]) moveTo(clock uint32) bool {
-	switch {
-	case s.NextAt != nil:
-		s.Events = s.inputs()
-		s.Next = s.NextAt(clock)
-		s.clockUse = clockNeeded
-	case s.setsOwnClock() || s.clockUse == clockNeeded:
+// draws reports whether the model says what the step leads to at any value of some sources.
+func (s *Step[S]) draws(sources access.Set) bool {
+	return s.NextFor != nil || s.NextAt != nil && sources == access.Clock
+}
+
+func (s *Step[S]) nextFor(g given) S {
+	if s.NextFor != nil {
+		return s.NextFor(g.public())
+	}
+	return s.NextAt(g.clock)
+}
+
+// give changes the values with which the step is taken. It reports false if the model does not say what happens then.
+func (s *Step[S]) give(g given) bool {
+	switch fixed := s.ownSources().sources; {
+	case s.draws(g.sources):
+		s.given, s.Events = s.sources().with(g), s.inputs()
+		s.Next, s.given.needed = s.nextFor(s.given), true
+	case fixed.Has(g.sources) || s.given.needed && s.given.sources.Has(g.sources):
 		return false
 	default:
-		s.clockUse = clockVaried
+		s.given = s.given.with(g)
 	}
-	s.clock = clock
-	// A program that is timing something has noted the time, so each time of day
-	// would be another state.
-	s.Leaf = s.Leaf || s.last().KeepsClock && clock != 0
+	// A program that is timing something has noted the time, so each time of day would be another state.
+	s.Leaf = s.Leaf || g.sources.Has(access.Clock) && g.clock != 0 && s.last().KeepsClock
 	return true
 }

@@ -1,6 +1,7 @@
 package conform
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"com86/emu"
+	"com86/emu/access"
 	"com86/internal/coverage"
 	"com86/internal/result"
 	"com86/scenario"
@@ -47,10 +49,14 @@ type Skip struct {
 	DoubleClicks bool
 	// Pointer: the program neither moves the mouse pointer nor confines it.
 	Pointer bool
-	// Tweaks: the program does nothing that [emu.Machine.Tweak] names, such as
-	// switching blinking off.
+	// Sources: the date, the timer chip, the retrace, the shift state, held keys, the pointer's
+	// place and the arguments change nothing, but as the model says.
+	Sources bool
+	// Pictures: during a reply, the screen shows nothing but what it does before and after, and what the step Shows.
+	Pictures bool
+	// Tweaks: the program has none of the [scenario.Effects], such as switching blinking off.
 	Tweaks bool
-	// Files: the program writes no file. With a Drive this is never checked.
+	// Files: the program changes no file.
 	Files bool
 }
 
@@ -68,12 +74,10 @@ type Verification[S comparable] struct {
 
 // Verify is the whole check of a program against a model.
 //
-// It searches as [Explore] does, and also judges the border, the bell, the mouse
-// pointer's place and range, and the time that each reply takes. It takes the
-// model to be complete: whatever a state's steps do not list, be it a key, a click
-// or time passing, must change nothing. It varies the time of day, types keys
-// ahead and clicks twice in one poll. Then it turns to other machines, to the
-// replay and to the mutants.
+// It searches as [Explore] does, and takes the model to be complete: whatever a state's
+// steps do not list, be it a key, a click or time passing, must change nothing. It varies
+// the time of day, types keys ahead and clicks twice in one poll. Then it turns to other
+// machines, to the replay and to the mutants.
 //
 // What the program does wrong is the result's Failure. The error is for a program
 // that cannot be loaded, a model that cannot be used, or a context that has ended.
@@ -84,16 +88,18 @@ func Verify[S comparable](ctx context.Context, program Program, model Model[S], 
 		return nil, err
 	}
 	v := newVerifier(subject, model, options)
-	defer v.forgetSearch()
 	if err := v.check(ctx); err != nil {
 		return nil, err
 	}
-	proof := &v.result
-	if v.searched != nil && proof.Failure != nil && proof.Failure.Kind == result.Unclosed {
-		if err := v.waitOut(v.searched); err != nil {
+	x, proof := v.searched, &v.result
+	proof.Graph, proof.Moves, proof.Positions, proof.States = x.moves, len(x.moves), len(x.positions), x.states()
+	if v.failed != nil {
+		if err := v.failed.waitOut(); err != nil {
 			return nil, err
 		}
-		proof.Failure = v.searched.report.Failure
+		if proof.Failure, err = v.failed.failure(); err != nil {
+			return nil, err
+		}
 	}
 	proof.Size, proof.Took = len(program.Image), time.Since(start)
 	if proof.Failure != nil {
@@ -119,25 +125,19 @@ type verifier[S comparable] struct {
 	options VerifyOptions
 	result  Verification[S]
 
-	searched *explorer[S] // the latest search
-	hits     []emu.Hit
-	// plannedWalks are shared by the machines without a mouse, and by those with one.
-	plannedWalks map[bool]func() [][]Step[S]
+	// searched is the latest search on the usual machine, and failed the search, if any, that has failed.
+	searched, failed *explorer[S]
+	hits             []emu.Hit
 	// What has been done, for the description and the replay.
 	small         bool
-	asked         emu.Asked
 	swept, probed int
 	unfollowed    []condition // those for which no round was left
-	firstRuns     [][]Step[S] // the paths to the steps that first ran some code
 	walks         [][]scenario.Event
 	others        []machineCheck[S]
 }
 
 func newVerifier[S comparable](subject Subject, model Model[S], options VerifyOptions) *verifier[S] {
-	options.strictness = strictness{
-		on: true, pointer: !options.Skip.Pointer, tweaks: !options.Skip.Tweaks,
-		files: !options.Skip.Files && options.Drive == "", replyTicks: options.ReplyTicks,
-	}
+	options.Skip = cmp.Or(options.Skip, options.Options.Skip)
 	if options.Machines == nil {
 		options.Machines = OtherMachines(options.Setup)
 	}
@@ -159,60 +159,67 @@ func (v *verifier[S]) check(ctx context.Context) error {
 		return errNoSteps
 	}
 	for round := 1; ; round++ {
-		extraConditions, err := v.searchAndProbe(ctx)
-		if err != nil || v.result.Failure != nil {
+		x := newExplorer(ctx, v.subject, v.model, v.options.Options)
+		again, err := v.searchAndProbe(x, round < mostRounds)
+		x.close()
+		v.searched, v.hits = x, x.hits[0]
+		v.result.Inputs += x.spent.inputs
+		if x.settled || x.gaveUp() || !again && x.hasFailed() {
+			v.failed = x
+		}
+		if err != nil || v.failed != nil {
 			return err
 		}
-		v.unfollowed = slices.DeleteFunc(extraConditions, func(c condition) bool { return slices.Contains(v.model.extraConditions, c) })
-		followed := min(len(v.unfollowed), mostConditions-len(v.model.extraConditions))
-		if followed == 0 || round == mostRounds {
+		if !again {
 			return v.checkMachines(ctx)
 		}
-		v.model.extraConditions = append(v.model.extraConditions, v.unfollowed[:followed]...)
 	}
 }
 
-func (v *verifier[S]) searchAndProbe(ctx context.Context) ([]condition, error) {
-	v.forgetSearch()
-	x, err := explore(ctx, v.subject, v.model, v.options.Options)
-	if err != nil {
-		return nil, err
+// searchAndProbe reports whether the search must be done again, under more conditions. Sweeps are dear, so only the last round has them.
+func (v *verifier[S]) searchAndProbe(x *explorer[S], mayRepeat bool) (again bool, err error) {
+	if err := x.expandAll(); err != nil || x.isOver() {
+		return false, err
 	}
-	defer v.note(x)
-	if x.report.Failure != nil {
-		return nil, nil
+	v.small, v.probed = x.states() <= smallStates, len(x.firsts)
+	v.status(fmt.Sprintf("probing %d steps", v.probed))
+	var probes []probe[S]
+	probes, v.swept = x.planProbes(v.small)
+	if err := x.runProbes(probes); err != nil || x.isOver() || v.addConditions(x, mayRepeat) {
+		return true, err
 	}
-	hits := x.hits()
-	v.firstRuns, v.small = x.waysTo(hits), x.report.States <= smallStates
-	pr := newProber(x, v.model)
-	if err := pr.plan(ctx, hits, v.small); err != nil {
-		return nil, err
+	v.status("trying all values of what it reads")
+	if err := x.sweepAll(); err != nil || x.isOver() {
+		return false, err
 	}
-	v.status(fmt.Sprintf("probing %d steps", len(v.firstRuns)))
-	v.swept, v.probed = pr.swept, len(v.firstRuns)
-	if err := pr.run(ctx); err != nil || x.report.Failure != nil {
-		return nil, err
-	}
-	return pr.extraConditions(), nil
+	return v.addConditions(x, mayRepeat), nil
 }
 
-// note makes a search the result.
-func (v *verifier[S]) note(x *explorer[S]) {
-	v.searched, v.hits = x, x.hits()
-	for _, p := range x.everyPlayer() {
-		v.asked = v.asked.Plus(p.machine.Asked())
+func (v *verifier[S]) addConditions(x *explorer[S], may bool) (added bool) {
+	v.unfollowed = slices.DeleteFunc(x.hidingConditions(), func(c condition) bool { return slices.Contains(v.model.extraConditions, c) })
+	count := min(len(v.unfollowed), mostConditions-len(v.model.extraConditions))
+	if may {
+		v.model.extraConditions = append(v.model.extraConditions, v.unfollowed[:count]...)
 	}
-	r, found := &v.result, &x.report
-	r.Graph, r.Moves, r.Positions, r.States, r.Failure = found.Moves, len(found.Moves), found.Positions, found.States, found.Failure
-	r.Inputs += found.Inputs
+	return may && count > 0
 }
 
-// forgetSearch frees the latest search's machines and states.
-func (v *verifier[S]) forgetSearch() {
-	if v.searched != nil {
-		v.searched.close()
-		v.searched = nil
+// waitOut looks for a real counterexample where the states do not close because
+// the program keeps track of time: it lets a whole day pass.
+func (x *explorer[S]) waitOut() error {
+	newest := x.graph.Nodes[x.states()].Data
+	at := x.positionAt(newest)
+	if x.settled || !x.gaveUp() || at.timed || x.model.skip.Time {
+		return nil
 	}
+	return x.playAnew(x.config, newest.since(nil), func(p *player[S], _ *fault) error {
+		before := p.keyNow()
+		if f, err := p.take(new(at.unchangedBy(scenario.Wait(1)))); err != nil || f == nil && p.key() == before && !p.usage().Has(access.Clock) {
+			return err // time is not the cause
+		}
+		_, _, err := x.retrace(slices.Values([][]Step[S]{append(newest.since(nil), at.unchangedBy(scenario.Wait(scenario.TicksPerDay)))}))
+		return err
+	})
 }
 
 func (v *verifier[S]) status(text string) {

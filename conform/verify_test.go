@@ -127,7 +127,7 @@ func TestAModelSaysWhatIsMeant(t *testing.T) {
 
 			report, err := conform.Explore(t.Context(), program, plainDial, conform.Options{})
 			require.NoError(t, err)
-			assert.Nil(t, report.Failure, "Explore judges none of this")
+			assert.Equal(t, name == "a flush", report.Failure == nil, "Explore has the same judge, but types nothing ahead")
 		})
 	}
 }
@@ -185,7 +185,7 @@ func TestReplay(t *testing.T) {
 	same := against(program, nil)
 	require.Nil(t, same.Failure)
 	assert.Greater(t, same.Replay.Frames, 400)
-	assert.Regexp(t, `(?s)with --dosbox:.*key \+\nexpect bells 0\n`, against(plainDial.program(t, ring), nil).Failure.Error())
+	assert.Regexp(t, `(?s)with --dosbox:.*type "\+"\nexpect bells 0\n`, against(plainDial.program(t, ring), nil).Failure.Error())
 	assert.Equal(t, "no DOSBox\n", against(program, errors.New("no DOSBox")).Failure.Error())
 }
 
@@ -258,19 +258,7 @@ func TestVerifyNoticesWhatIsDoneToThePC(t *testing.T) {
 	}
 	writing := verified(t, plainDial.program(t, createFile), plainDial, conform.VerifyOptions{Skip: conform.Skip{Files: true}})
 	require.Nil(t, writing.Failure)
-	assert.Equal(t, []string{"that no file is written"}, writing.Unchecked)
-}
-
-func TestVerifyNamesWhatIsReadButNotVaried(t *testing.T) {
-	for want, extra := range map[string]func(*Assembler){
-		"the date":  service(0x21, 0x2A00, 0, 0),
-		"lock keys": service(0x16, 0x0200, 0, 0),
-	} {
-		result := verified(t, plainDial.program(t, extra), plainDial, conform.VerifyOptions{})
-		require.Nil(t, result.Failure)
-		require.Len(t, result.Unchecked, 1)
-		assert.Contains(t, result.Unchecked[0], want)
-	}
+	assert.Equal(t, []string{"that no file is changed"}, writing.Unchecked)
 }
 
 func TestAProgramRunsUnderItsOwnName(t *testing.T) {

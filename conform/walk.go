@@ -1,10 +1,11 @@
 package conform
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"math/rand/v2"
+
+	"com86/emu/access"
 )
 
 // Walks describe a sample of a state space.
@@ -22,30 +23,14 @@ func Walk[S comparable](ctx context.Context, program Program, model Model[S], wa
 	if err != nil {
 		return nil, err
 	}
-	return walk(ctx, subject, model, randomWalks(model, walks), options)
-}
-
-func walk[S comparable](ctx context.Context, subject Subject, model Model[S], walks iter.Seq[[]Step[S]], options Options) (*Report[S], error) {
-	p, err := newPlayer(ctx, subject, model, options)
-	if err != nil {
+	x := newExplorer(ctx, subject, asListedModel(model, options), options)
+	report := &Report[S]{}
+	if report.Coverage, report.Tour, err = x.retrace(randomWalks(x.model, walks)); err != nil {
 		return nil, err
 	}
-	defer p.machine.Recycle()
-	report := &Report[S]{}
-	for steps := range walks {
-		path, failure, err := p.replay(steps, resetClock)
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
-		}
-		report.Inputs = p.inputs
-		if failure != nil {
-			report.Failure = failure.after(path, p.subject)
-			break
-		}
-		report.Tour = append(report.Tour, path)
-	}
-	report.Coverage = p.coverage.Hits
-	return report, nil
+	report.Inputs = x.spent.inputs
+	report.Failure, err = x.failure()
+	return report, err
 }
 
 func randomWalks[S comparable](model Model[S], walks Walks) iter.Seq[[]Step[S]] {
@@ -53,7 +38,7 @@ func randomWalks[S comparable](model Model[S], walks Walks) iter.Seq[[]Step[S]] 
 		random := rand.New(rand.NewPCG(walks.Seed, 0))
 		model := cachedModel[S]{model, map[S][]Step[S]{}}
 		for range walks.Count {
-			if !yield(randomSteps(model, random, walks.Length)) {
+			if !yield(keeping(randomSteps(model, random, walks.Length), access.Pointer)) {
 				return
 			}
 		}
@@ -80,7 +65,7 @@ func (m cachedModel[S]) Steps(state S) []Step[S] {
 
 // randomSteps opens the program and goes on for as many steps as it can, up to length.
 func randomSteps[S comparable](model Model[S], random *rand.Rand, length int) []Step[S] {
-	path := []Step[S]{opening(model)}
+	path := []Step[S]{opening(model.Start())}
 	for left := length; left > 0; left-- {
 		previous := path[len(path)-1].last()
 		if previous.Exits {

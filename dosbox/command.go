@@ -35,7 +35,7 @@ func (s *Session) commandFor(event scenario.Event) (launcher.Command, error) {
 	case scenario.ReleaseEvent:
 		return s.keyboard.release(event.Key)
 	}
-	return launcher.Command{}, fmt.Errorf("DOSBox cannot deliver an event of kind %d", event.Kind)
+	return launcher.Command{}, fmt.Errorf("DOSBox cannot do `%v`; run this script without --dosbox", event)
 }
 
 func withTicks(op launcher.Op, ticks uint32) launcher.Command {

@@ -13,6 +13,8 @@ type Coverage struct {
 	Stamp uint64
 	// Hits is indexed by the offsets of the program's map.
 	Hits []Hit
+	// Stamped counts the stamps that have been recorded.
+	Stamped int
 }
 
 // Hit holds the stamps at which an instruction first ran, and at which a
@@ -70,6 +72,7 @@ func (r *coverageRecorder) Observe(step *cpu.Step) error {
 func (r *coverageRecorder) stamp(first *uint64) {
 	if *first == 0 {
 		*first = r.Stamp
+		r.Stamped++
 	}
 }
 

@@ -3,7 +3,6 @@ package emu
 import (
 	"errors"
 
-	"com86/emu/internal/bios"
 	"com86/scenario"
 )
 
@@ -54,7 +53,7 @@ func (m *Machine) Step(count uint64) (done bool, err error) {
 	if d.stage == delivered && !d.running {
 		m.Begin(scenario.Resume())
 	}
-	m.pauseAt = m.Position() + min(count, never-m.Position())
+	m.pauseAt = min(m.Position()+min(count, never-m.Position()), m.freezeAt-1)
 	for d.running || d.stage != delivered {
 		if d.running {
 			err = m.run()
@@ -64,17 +63,17 @@ func (m *Machine) Step(count uint64) (done bool, err error) {
 		}
 		switch {
 		case err == nil:
+		case errors.Is(err, errPaused) && m.Position() >= m.freezeAt-1:
+			*d = delivery{}
+			return true, nil
 		case errors.Is(err, errPaused):
 			return false, nil
 		default:
 			return false, err
 		}
 	}
-	if kind := d.event.Kind; kind == scenario.ClockEvent || kind == scenario.ParkEvent { // no code has run
+	if d.event.IsSetting() { // no code has run
 		return true, nil
-	}
-	if m.bios.Hooked(bios.VectorTimer) || m.bios.Hooked(bios.VectorUserTimer) {
-		m.asked.Clock++
 	}
 	return true, m.checkScreen()
 }
@@ -93,7 +92,7 @@ func (m *Machine) nextStage() error {
 			m.letTimePass()
 		}
 	default:
-		if d.event.AwaitsProgram() && m.State() == scenario.Busy {
+		if d.event.AwaitsProgram() && m.State() == scenario.Busy && (d.event.Kind != scenario.MoveEvent || m.Position() > 0) {
 			d.stage = undelivered
 			m.settle()
 			return nil

@@ -2,6 +2,7 @@ package emu
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 
 	"com86/emu/cpu"
@@ -42,6 +43,7 @@ func (m *Machine) startProgram(image []byte) error {
 		}
 	}
 	m.firstDrive = m.dos.Drive
+	m.cpu.Read(0, m.firstVectors[:])
 	return m.dos.Start(dos.Command{Image: image, Name: name, Tail: tail, Environment: environment, Junk: o.Junk})
 }
 
@@ -56,6 +58,20 @@ func (m *Machine) serveDOS(vector byte) error {
 		m.sanitizer.SwitchStack()
 	}
 	return err
+}
+
+func (m *Machine) startPrompt() error {
+	if !m.Resident() {
+		return errors.New("there is no prompt: the program has not stayed resident")
+	}
+	if err := m.dos.StartPrompt(); err != nil {
+		return m.explain(err)
+	}
+	if m.service.finding = nil; m.sanitizer != nil {
+		m.sanitizer.SwitchStack()
+	}
+	m.settle()
+	return nil
 }
 
 // Misses are what a program has looked for in vain: a File, Input, Output, or a Coprocessor.

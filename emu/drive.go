@@ -71,6 +71,26 @@ func (m *Machine) ReadFile(path string) ([]byte, error) {
 // DriveHash changes whenever anything on drive C does, and costs nothing to ask for.
 func (m *Machine) DriveHash() Fingerprint { return Fingerprint(m.dos.Drive.Hash()) }
 
+// DriveSum is a checksum of what the program has changed on drive C, apart from the dates. It is empty if that is nothing.
+func (m *Machine) DriveSum() string {
+	now, first := &m.dos.Drive, &m.firstDrive
+	var changes []byte
+	for p := range pairs(now, first) {
+		twin, _ := first.Entry(p.twin)
+		isChanged := !p.hasTwin || !now.SameContent(p.entry.ID, first, p.twin)
+		if (isChanged || twin.Attributes != p.entry.Attributes) && p.entry.Name != "" {
+			changes = fmt.Appendf(changes, "%s %d\n", p.path, p.entry.Attributes)
+		}
+		if isChanged && !p.entry.IsFolder() {
+			changes = append(changes, checksum(now.Content(p.entry.ID))...)
+		}
+	}
+	if changes = append(changes, strings.Join(m.DeletedFiles(), "\n")...); len(changes) == 0 {
+		return ""
+	}
+	return checksum(changes)
+}
+
 // ChangedFiles lists the files and folders that the program has made, and the
 // files whose content it has changed, each folder before what it holds.
 func (m *Machine) ChangedFiles() (files []scenario.File) {

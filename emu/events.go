@@ -3,6 +3,7 @@ package emu
 import (
 	"fmt"
 
+	"com86/emu/access"
 	"com86/emu/cpu"
 	"com86/emu/internal/bios"
 	"com86/emu/internal/chip"
@@ -27,6 +28,20 @@ func (m *Machine) apply(event scenario.Event) error {
 		m.rewindTick()
 	case scenario.ParkEvent:
 		m.bios.Mouse.Park()
+	case scenario.DateEvent:
+		m.bios.SetDate(event.Date())
+	case scenario.TimerEvent:
+		m.setTimer(uint16(event.Ticks))
+	case scenario.ShiftEvent:
+		m.bios.SetShiftState(event.Value)
+	case scenario.FreezeEvent:
+		m.freezeAt = uint64(event.Ticks) + 1
+	case scenario.PromptEvent:
+		return m.startPrompt()
+	case scenario.MoveEvent:
+		m.moveMouse(event)
+		m.raiseMouseLine()
+		m.settle()
 	case scenario.WaitEvent:
 		m.wait(event.Ticks)
 	case scenario.PokeEvent:
@@ -78,14 +93,18 @@ func buttonOf(click scenario.Event) bios.Button {
 	return bios.LeftButton
 }
 
+func (m *Machine) moveMouse(to scenario.Event) {
+	m.bios.Mouse.Move(int16(int(to.X)*scenario.Cols/m.chips.Video.Columns()), int16(to.Y))
+	if m.bios.Mouse.HasHandler() { // which may want another kind of event than this one
+		m.use(access.Pointer|access.Clicks, cpu.Address{})
+	}
+}
+
 // pressButton holds the button until the program next waits, so that one that
 // only looks at the button's state sees it down and then up.
 func (m *Machine) pressButton(click scenario.Event) {
-	x := int(click.X) * scenario.Cols / m.chips.Video.Columns()
-	m.bios.Mouse.Press(buttonOf(click), int16(x), int16(click.Y))
-	if m.bios.Mouse.HasHandler() {
-		m.asked.Mouse++
-	}
+	m.moveMouse(click)
+	m.bios.Mouse.Press(buttonOf(click))
 	defer m.raiseMouseLine()
 	if click.Kind == scenario.QueueClickEvent {
 		m.bios.Mouse.Release(buttonOf(click))

@@ -69,9 +69,10 @@ const (
 
 // hashes remember their last answers, since state changes far less often than it is asked for.
 type hashes struct {
-	devices  lastHash[devices] // of the next four
+	devices  lastHash[devices] // of the board, the video, DOS and the small ones
 	board    lastHash[chip.Board]
 	video    lastHash[chip.VideoController]
+	screen   lastHash[chip.VideoController] // for [Machine.ScreenHash]
 	dos      lastHash[dos.State]
 	small    lastHash[smallDevices]
 	progress lastHash[progress]

@@ -173,7 +173,7 @@ func (m *Machine) block() {
 
 // PollClock jumps ahead in a loop that polls nothing but the time.
 func (m host) PollClock() error {
-	m.lookAtClock()
+	m.lookAtTime(true)
 	if l := m.recordPoll(false); !l.found || l.pollsInput || !l.inOneTick {
 		return nil
 	}
@@ -181,6 +181,8 @@ func (m host) PollClock() error {
 	m.skipTime()
 	return bios.ErrRetry
 }
+
+func (m host) LooksAtTime() { m.lookAtTime(true) }
 
 func (m host) TookInput() {
 	m.idle.forgetPolls()

@@ -17,7 +17,7 @@ func (m *Machine) State() scenario.State {
 // Observe describes the machine. The result is valid until the next Send.
 func (m *Machine) Observe() *scenario.Observation {
 	o := &m.observation
-	o.State = m.State()
+	o.State, o.Parked = m.State(), m.Parked()
 	o.ExitCode = int(m.dos.ExitCode)
 	o.Tones = m.tones
 	o.Bells = m.bells
@@ -60,45 +60,12 @@ func (m *Machine) ReadMemory(segment, offset uint16, into []byte) error {
 	return nil
 }
 
-// Asked counts how often a program has turned to inputs other than keys. Like
-// [Machine.Steps], the counts run on when a snapshot is restored.
-type Asked struct {
-	// Mouse counts calls of the driver.
-	Mouse uint64
-	// Clock counts looks at the time, by a service, by the timer's port, or by
-	// having hooked the timer. Reads of the tick count in memory are seen only
-	// by a machine with the sanitizer, coverage or another observer.
-	Clock uint64
-	// KeyFlags counts looks at the shift state and at the note of a Ctrl+Break,
-	// by a service or, likewise, in memory.
-	KeyFlags uint64
-	// Date counts looks at the date, which also count as looks at the clock.
-	Date uint64
-}
-
-// Plus adds two counts.
-func (a Asked) Plus(b Asked) Asked {
-	return Asked{a.Mouse + b.Mouse, a.Clock + b.Clock, a.KeyFlags + b.KeyFlags, a.Date + b.Date}
-}
-
-// Minus is what has been asked since an earlier count.
-func (a Asked) Minus(b Asked) Asked {
-	return Asked{a.Mouse - b.Mouse, a.Clock - b.Clock, a.KeyFlags - b.KeyFlags, a.Date - b.Date}
-}
-
-// Asked says what the program has shown an interest in.
-func (m *Machine) Asked() Asked {
-	asked := m.asked
-	asked.Date = m.bios.DateReads
-	return asked
-}
-
 // Output is all that the program has printed.
 func (m *Machine) Output() *scenario.Transcript { return &m.output }
 
 // Inspect never fails.
 func (m *Machine) Inspect() (scenario.Inspection, error) {
-	return scenario.Inspection{Steps: m.Steps(), Tweak: m.Tweak()}, nil
+	return scenario.Inspection{Steps: m.Steps(), Effects: m.Effects(), Drive: m.DriveSum()}, nil
 }
 
 // WatchTicks has a function called at each tick, before [Options.OnTick].

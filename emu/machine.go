@@ -93,16 +93,24 @@ type Machine struct {
 	firstInput inputCursor // the start of standard input, if the run is to be repeated
 	sliceStart uint64      // the CPU's steps when its current run began
 	pauseAt    uint64      // the Position at which Step returns
-	asked      Asked
 	service    serviceResults
 	hashes     hashes
 	watchTicks func()
 
+	usage          Usage
+	listsReads     bool
+	pace           Pace
+	screenWatch    screenWatch
+	liveness       *sanitize.Liveness // nil unless scratch is being watched
+	removeLiveness func()
+	undo           []poked
+
 	polledDirectly     bool // by the instruction at which the CPU has paused
 	removeIdleObserver func()
 
-	firstDrive  drive.Drive  // as it was at the start
-	sharedDrive *drive.Drive // with the latest snapshot
+	firstVectors [4 * bios.VectorCount]byte
+	firstDrive   drive.Drive  // as it was at the start
+	sharedDrive  *drive.Drive // with the latest snapshot
 
 	variablesEnd uint32 // the linear address after the last one that a map names
 	observation  scenario.Observation
@@ -163,6 +171,7 @@ var fonts = bios.Fonts{Small: scenario.Font(8), Large: scenario.Font(16)}
 func (m *Machine) boot() {
 	o := &m.options
 	m.cpu.Ports = ports{m}
+	m.cpu.Trusted.Unwatched = unwatchedMemory
 	m.caller = bios.Caller{CPU: m.cpu, Host: host{m}}
 	m.bios = bios.New(&m.caller, &m.chips, &m.biosState, bios.Config{Mouse: mouseKinds[o.Mouse], IBM: o.IBM, Fonts: fonts})
 	m.bios.KeptClock = &m.keptClock

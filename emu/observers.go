@@ -43,7 +43,7 @@ func (m *Machine) AddObserver(observer cpu.Observer) (remove func()) {
 func (m *Machine) replaceObservers(observer cpu.Observer) (undo func()) {
 	all, sanitizer, removeIdleObserver := m.observers, m.sanitizer, m.removeIdleObserver
 	m.observers, m.sanitizer, m.removeIdleObserver = observers{}, nil, nil
-	m.cpu.Trusted = cpu.Trusted{}
+	m.cpu.Trusted = cpu.Trusted{Unwatched: unwatchedMemory}
 	m.AddObserver(observer)
 	return func() {
 		m.observers, m.sanitizer, m.removeIdleObserver = all, sanitizer, removeIdleObserver
@@ -60,7 +60,6 @@ func (m *Machine) observersChanged() {
 		}
 	}
 	m.cpu.Trusted.AnyMemory = len(o.list) > 0 && m.sanitizer == nil
-	m.cpu.Trusted.Watched = watchedData
 	m.cpu.ResetDismissals()
 	m.cpu.Observer = nil
 	if len(o.list) > 0 {

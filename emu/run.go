@@ -67,6 +67,9 @@ func (m *Machine) run() error {
 // runSlice runs the CPU up to the next event in time, or to a halt.
 func (m *Machine) runSlice() error {
 	slice := uint32(min(uint64(m.untilNextEvent()), m.budget-m.Steps(), m.pauseAt-m.Position()))
+	if every := m.screenWatch.every; every > 0 {
+		slice = min(slice, every)
+	}
 	m.sliceStart = m.cpu.Steps()
 	if m.sanitizer != nil {
 		m.sanitizer.Trust()
@@ -74,6 +77,7 @@ func (m *Machine) runSlice() error {
 	err := m.cpu.Run(int(slice))
 	m.pass(min(m.untilNextEvent(), m.intoSlice()))
 	m.sliceStart = m.cpu.Steps()
+	m.screenWatch.afterSlice()
 	m.syncInterrupts()
 	if m.polledDirectly {
 		m.polledDirectly = false
@@ -95,6 +99,7 @@ func (m *Machine) halt() error {
 	switch {
 	case enabled && m.cpu.Requested():
 	case enabled && m.idle.excuseHalt():
+		m.noteWait(0)
 		m.cpu.Wake()
 	case !enabled || !m.chips.Interrupts.Passes(chip.TimerLine) && !m.listening():
 		return m.stopped(Halted, "HLT with the timer interrupt disabled: nothing can wake the processor")

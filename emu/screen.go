@@ -1,11 +1,72 @@
 package emu
 
 import (
+	"slices"
+
 	"com86/emu/cpu"
 	"com86/emu/internal/bios"
 	"com86/emu/internal/chip"
 	"com86/scenario"
 )
+
+// Screen is all that decides what a monitor shows.
+type Screen struct {
+	Mode byte
+	// Memory has a byte for each pixel, or for each cell a character and an attribute.
+	Memory []byte
+	ScreenSettings
+}
+
+// ScreenSettings say how a [Screen] is shown.
+type ScreenSettings struct {
+	// Palette has six bits each of red, green and blue for the colour numbers: 256 for pixels, and 16 for text.
+	Palette string
+	// Font has 16 rows for each character, or is empty for the usual one.
+	Font         string
+	Blinks, Off  bool
+	Border       byte
+	Cursor       scenario.Cursor
+	CursorShape  uint16
+	PointerShown bool
+}
+
+// ReadScreen fills a screen, and uses its memory again.
+func (m *Machine) ReadScreen(s *Screen) {
+	video := &m.chips.Video
+	size := 2 * video.Columns() * scenario.Rows
+	s.Mode = video.Mode()
+	s.ScreenSettings = ScreenSettings{Font: video.Font, Blinks: video.Blinks(), Off: video.Off(), Border: video.Border(), PointerShown: m.bios.Mouse.Shown()}
+	if video.Graphics() {
+		size, s.Palette = chip.PixelCols*chip.PixelRows, video.Palette.Shown()
+	} else {
+		var palette []byte
+		for _, colour := range video.TextColours() {
+			palette = append(palette, colour[:]...)
+		}
+		s.Palette = string(palette)
+	}
+	if s.Cursor.Col, s.Cursor.Row, s.Cursor.Shown = video.Cursor(m.options.CGA); s.Cursor.Shown {
+		s.CursorShape = video.CursorShape()
+	}
+	s.Memory = slices.Grow(s.Memory[:0], size)[:size]
+	m.readScreen(s.Memory)
+}
+
+// ScreenHash is quick, and changes whenever the [Screen] does. It may also change when that does not.
+func (m *Machine) ScreenHash() Fingerprint {
+	const page = 256
+	memory, offset := m.VideoMemory()
+	if end := offset + 2*scenario.Cols*scenario.Rows; memory == textMemory && end <= memory.Size() {
+		memory = cpu.Range{Start: memory.Start + uint32(offset), End: memory.Start + uint32(end+page-1)}
+	}
+	video := m.chips.Video
+	video.Blanking = false
+	sum, settings := m.cpu.FingerprintOf(memory), m.hashes.screen.of(ofVideo, &video)
+	if m.bios.Mouse.Shown() {
+		sum[0]++
+	}
+	return Fingerprint{sum[0] ^ settings.low, sum[1] ^ settings.high}
+}
 
 // capture takes what a monitor would show.
 func (m *Machine) capture(f *scenario.Frame) {
@@ -30,8 +91,8 @@ func (m *Machine) capturePixels(f *scenario.Frame) {
 	var pixels [chip.PixelCols * chip.PixelRows]byte
 	m.readScreen(pixels[:])
 	palette := m.chips.Video.Palette.Shown()
-	if f.Pixels != string(pixels[:]) || f.Palette != string(palette) {
-		f.SetPixels(pixels[:], palette)
+	if f.Pixels != string(pixels[:]) || f.Palette != palette {
+		f.SetPixels(pixels[:], []byte(palette))
 	}
 }
 

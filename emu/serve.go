@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 
+	"com86/emu/access"
 	"com86/emu/cpu"
 	"com86/emu/internal/bios"
 	"com86/emu/internal/dos"
@@ -23,6 +24,7 @@ const (
 type serviceResults struct {
 	stdout, stderr []byte
 	finding        *sanitize.Finding // the first
+	caller         cpu.Address
 }
 
 // serve performs the service at whose HLT the processor has stopped.
@@ -36,6 +38,9 @@ func (m *Machine) serve(vector byte) error {
 	err := m.callService(vector)
 	switch {
 	case err == nil:
+		if m.liveness != nil {
+			m.liveness.Served()
+		}
 	case errors.Is(err, bios.ErrNoInput):
 		m.block()
 		fallthrough
@@ -50,6 +55,7 @@ func (m *Machine) serve(vector byte) error {
 	}
 	if len(m.service.stdout)+len(m.service.stderr) > 0 {
 		via := m.printedVia(vector)
+		m.emit(access.StandardError, m.service.stderr...)
 		err = cmp.Or(err, m.flush(&m.service.stdout, via, m.options.Stdout), m.flush(&m.service.stderr, via, m.options.Stderr))
 	}
 	if finding := m.service.finding; finding != nil {
@@ -65,23 +71,22 @@ func (m *Machine) callService(vector byte) error {
 			return err
 		}
 	}
-	switch vector {
-	case bios.VectorMouse:
-		m.asked.Mouse++
-	case bios.VectorVideo:
+	if vector == bios.VectorVideo {
+		m.noteVideoCall()
 		if from, isVisible := m.bios.CursorInBH(); isVisible || m.cpu.Reg8(cpu.AH) != 0x02 {
 			m.output.NoteVideoCall(m.cpu.Reg8(cpu.AH), m.cpu.Reg(cpu.DX), from)
 		}
 	}
-	if m.bios.GetsShiftState(vector) {
-		m.asked.KeyFlags++
-	}
-	if !dos.Serves(vector) {
-		err := m.bios.Serve(vector)
+	var err error
+	m.service.caller, m.caller.Access = m.caller.ReturnAddress(), 0
+	if dos.Serves(vector) {
+		err = m.serveDOS(vector)
+	} else {
+		err = m.bios.Serve(vector)
 		m.definePixels()
-		return err
 	}
-	return m.serveDOS(vector)
+	m.use(m.caller.Access, m.service.caller)
+	return err
 }
 
 func (m *Machine) printedVia(vector byte) scenario.Via {
@@ -104,6 +109,9 @@ func (m *Machine) flush(printed *[]byte, via scenario.Via, to io.Writer) error {
 		return nil
 	}
 	*printed = text[:0]
+	if m.listsReads {
+		m.notePrinted(text, via)
+	}
 	for _, char := range text {
 		m.output.Add(char, via)
 	}
@@ -137,6 +145,8 @@ func (m host) Print(char byte) {
 func (m host) PrintError(char byte) { m.service.stderr = append(m.service.stderr, char) }
 func (m host) RingBell()            { m.bells++ }
 
+func (m host) Emit(to access.Stream, data ...byte) { m.emit(to, data...) }
+
 func (m host) Sleep(clocks uint32) error {
 	if !m.sleeping {
 		m.sleepLeft = clocks
@@ -151,9 +161,9 @@ func (m host) Sleep(clocks uint32) error {
 }
 
 func (m host) Reads(bytes cpu.Span) {
-	m.countKeyFlags(bytes)
-	if bytes.Touches(bios.ClockData) {
-		m.lookAtClock()
+	m.noteRead(bytes, m.service.caller)
+	if m.liveness != nil {
+		m.liveness.Access(bytes, true)
 	}
 	if m.sanitizer != nil {
 		m.note(m.sanitizer.CheckRead(bytes))
@@ -161,6 +171,10 @@ func (m host) Reads(bytes cpu.Span) {
 }
 
 func (m host) Writes(bytes cpu.Span) {
+	m.noteWrite(bytes)
+	if m.liveness != nil {
+		m.liveness.Access(bytes, false)
+	}
 	if m.sanitizer != nil {
 		m.note(m.sanitizer.CheckWrite(bytes))
 	}

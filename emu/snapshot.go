@@ -3,6 +3,7 @@ package emu
 import (
 	"slices"
 
+	"com86/emu/access"
 	"com86/emu/cpu"
 	"com86/emu/internal/bios"
 	"com86/emu/internal/chip"
@@ -30,11 +31,10 @@ type devices struct {
 
 // smallDevices is the place for any new state that needs no part of its own.
 type smallDevices struct {
-	biosState     bios.State
-	keys          keyState
-	usedSoundCard bool
-	offered       bool   // the processor has been asked for the controller's pending interrupt
-	stdinRead     uint64 // bytes
+	biosState bios.State
+	keys      keyState
+	offered   bool   // the processor has been asked for the controller's pending interrupt
+	stdinRead uint64 // bytes
 }
 
 // progress changes even then.
@@ -51,6 +51,9 @@ type bookkeeping struct {
 	delivery      delivery
 	stdin         inputCursor // where stdinRead is in the stream
 	events        *eventLog
+	streams       [access.StreamCount]stream
+	printedLast   byte
+	freezeAt      uint64 // one more than the position of a [scenario.Freeze], so that zero is never
 
 	// Since the last key, click or wait began.
 	inputTick uint64

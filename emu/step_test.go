@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"com86/emu"
+	"com86/emu/access"
 	"com86/emu/cpu"
 	"com86/internal/testkit"
 	"com86/scenario"
@@ -142,14 +143,14 @@ func TestAnObserverCanBeRemoved(t *testing.T) {
 	assert.Equal(t, 3, c.steps)
 }
 
-func TestAskedSeesEveryLookAtTheClock(t *testing.T) {
+func TestUsageHasEveryLookAtTheClock(t *testing.T) {
 	const loop = "mov ax, 40h | mov es, ax | mov bx, 10h | x: mov ax, [es:bx] | mov ah, 0 | int 16h | mov bl, al | jmp x"
 	for _, options := range []emu.Options{sanitized, {Coverage: &emu.Coverage{}}} {
 		m := newMachine(t, com(t, loop), options)
 		play(t, m, "key 0x0010 0x0013\nexpect waiting")
-		assert.Zero(t, m.Asked())
+		assert.False(t, m.Usage().Access.Has(access.Clock))
 		play(t, m, "key 0x006B\nexpect waiting")
-		assert.Equal(t, emu.Asked{Clock: 1}, m.Asked())
+		assert.True(t, m.Usage().Access.Has(access.Clock))
 	}
 }
 

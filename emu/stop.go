@@ -26,6 +26,7 @@ const (
 	BadInstruction       // an opcode that no processor defines
 	Halted               // for good
 	Finding              // of the sanitizer
+	Stuck                // see [Machine.Stuck]
 )
 
 // Stop is the error with which the machine ends a run.
@@ -76,6 +77,9 @@ func (m *Machine) NoMoreInput() error {
 	}
 	return m.stopped(InputEnded, "waiting for input that has ended")
 }
+
+// Stuck is the [*Stop] for a program on which its caller gives up.
+func (m *Machine) Stuck(reason string) *Stop { return m.stopped(Stuck, reason) }
 
 // explain turns what has ended a run into a [*Stop], if it is the program's doing.
 func (m *Machine) explain(err error) error {

@@ -15,6 +15,8 @@ type timing struct {
 	framePhase  uint32 // clocks into a video frame, at the start of the tick
 	toneAge     uint32 // ticks for which the speaker has held its pitch
 	keptClock   uint32 // see [bios.BIOS.KeptClock]
+	setCount    uint16 // what the timer gives next, if countIsSet
+	countIsSet  bool
 	sleeping    bool
 	timerSpent  bool // a single count has ended
 }
@@ -37,6 +39,7 @@ func (m *Machine) untilNextEvent() uint32 {
 }
 
 func (m *Machine) pass(clocks uint32) {
+	m.pace.Elapsed += uint64(clocks)
 	m.tickLeft -= clocks
 	m.timerLeft -= min(clocks, m.timerLeft)
 	m.sleepLeft -= min(clocks, m.sleepLeft)
@@ -47,7 +50,9 @@ func (m *Machine) pass(clocks uint32) {
 // skipTime jumps to the next event in time.
 func (m *Machine) skipTime() {
 	m.caller.Cost += serviceCost
-	m.pass(m.untilNextEvent())
+	clocks := m.untilNextEvent()
+	m.pass(clocks)
+	m.noteWait(clocks)
 	m.limitDelay()
 }
 
@@ -77,6 +82,7 @@ func (m *Machine) tick() error {
 	if m.chips.Pitch() != 0 {
 		m.toneAge++
 	}
+	m.watchTick()
 	if m.watchTicks != nil {
 		m.watchTicks()
 	}

@@ -1,6 +1,9 @@
 package emu
 
-import "com86/emu/internal/chip"
+import (
+	"com86/emu/access"
+	"com86/emu/internal/chip"
+)
 
 // This file does the counting for the timer chip, and serves the other ports that tell the time.
 
@@ -14,7 +17,8 @@ func (m *Machine) runTimer() {
 		return
 	}
 	channel := m.clockChannel()
-	if channel.Repeats() || !m.timerSpent {
+	if w := &m.screenWatch; (channel.Repeats() || !m.timerSpent) && (w.awaitsTick || !w.holdsTimer) {
+		w.awaitsTick = false
 		m.chips.Interrupts.Raise(chip.TimerLine)
 	}
 	m.timerSpent = !channel.Repeats()
@@ -37,12 +41,34 @@ func (m *Machine) timerClocksLeft(number int) uint32 {
 	return channel.Period() - m.intoTick()%channel.Period()
 }
 
+func (m *Machine) setTimer(count uint16) {
+	m.setCount, m.countIsSet = count, true
+	m.framePhase = uint32(count) % chip.ClocksPerFrame
+	m.chips.Video.Blanking = count&1 != 0
+}
+
+func (m *Machine) timerCount(number int) uint16 {
+	channel := &m.chips.Timer.Channels[number]
+	if m.countIsSet {
+		return uint16(uint32(m.setCount) % channel.Period())
+	}
+	return channel.Count(m.timerClocksLeft(number))
+}
+
 func (m *Machine) readTimer(number int) byte {
-	m.lookAtClock()
-	return m.chips.Timer.Channels[number].Read(m.timerClocksLeft(number))
+	const clocksOfRead = 23 // odd, so that a loop meets every count
+	m.lookAtTime(false)
+	value, last := m.chips.Timer.Channels[number].Read(m.timerCount(number))
+	if last && m.countIsSet {
+		m.setCount -= clocksOfRead
+	}
+	return value
 }
 
 func (m *Machine) writeTimer(number int, value byte) {
+	if number == chip.SpeakerChannel && m.chips.PlaysSamples() {
+		m.emit(access.Speaker, value)
+	}
 	channel := &m.chips.Timer.Channels[number]
 	restarts := channel.Write(value)
 	switch {
@@ -59,31 +85,28 @@ func (m *Machine) writeTimer(number int, value byte) {
 
 func (m *Machine) controlTimer(value byte) (supported bool) {
 	number := int(value >> 6)
-	return number < len(m.chips.Timer.Channels) && m.chips.Timer.Control(value, m.timerClocksLeft(number))
+	return number < len(m.chips.Timer.Channels) && m.chips.Timer.Control(value, m.timerCount(number))
 }
 
 func (m *Machine) readSpeaker() byte {
-	m.idle.noteClock()
-	return m.chips.ReadSpeaker(m.intoTick(), m.timerClocksLeft(chip.SpeakerChannel))
+	m.lookAtTime(false)
+	return m.chips.ReadSpeaker(m.framePhase+m.intoTick(), m.timerClocksLeft(chip.SpeakerChannel))
+}
+
+func (m *Machine) writeSpeaker(value byte) {
+	if m.chips.Speaker.Write(value) {
+		m.emit(access.Speaker, 0)
+	}
 }
 
 func (m *Machine) readCalendar() byte {
-	m.lookAtClock()
-	if m.chips.Calendar.DateSelected() {
-		m.bios.DateReads++
-	}
+	m.lookAtTime(true)
 	return m.chips.Calendar.Read(m.bios.Now())
 }
 
 // readVideoStatus counts as a delay, since that is what waiting for the retrace is.
 func (m *Machine) readVideoStatus() byte {
-	m.idle.noteClock()
+	m.lookAtTime(false)
 	m.limitDelay()
 	return m.chips.Video.Status(m.framePhase + m.intoTick())
-}
-
-// lookAtClock notes that the program has been told the time.
-func (m *Machine) lookAtClock() {
-	m.asked.Clock++
-	m.idle.noteClock()
 }

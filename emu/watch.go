@@ -18,10 +18,7 @@ import (
 // are watched. Which ones depends on the machine's state alone, and not on
 // whether there are other observers.
 
-// watchedData spans the keyboard's bytes and the clock's.
-var watchedData = cpu.Range{Start: bios.ShiftData.Start, End: bios.BreakData.End}
-
-// dataWatcher sees the program's own reads of the BIOS's data, which the
+// dataWatcher sees the program's own accesses to memory that holds a source, which the
 // processor reports even of a dismissed instruction.
 type dataWatcher struct{ *Machine }
 
@@ -29,18 +26,17 @@ func (m dataWatcher) Observe(step *cpu.Step) error {
 	const longestPoll = 4 // bytes; more is a copy
 	step.Dismiss = true
 	for _, read := range [...]cpu.Span{step.Reads[0], step.Reads[1], step.PoppedBytes()} {
-		if read.Size == 0 || !read.Touches(watchedData) {
+		if read.Size == 0 {
 			continue
 		}
-		if read.Touches(bios.ClockData) {
-			m.lookAtClock()
-		}
-		m.countKeyFlags(read)
+		m.noteRead(read, step.At)
 		ofKeys := read.Touches(bios.ShiftData) || read.Touches(bios.RingData)
 		if ofKeys && read.Size <= longestPoll && m.watching() && !m.inHandler() {
 			m.readKeysDirectly()
 		}
 	}
+	m.noteWrite(step.Write)
+	m.noteWrite(step.PushedBytes())
 	return nil
 }
 

@@ -1,6 +1,9 @@
 package scenario
 
-import "fmt"
+import (
+	"fmt"
+	"time"
+)
 
 // TicksPerDay is the BIOS tick count at which midnight sets it back to zero.
 const TicksPerDay = 0x1800B0
@@ -28,6 +31,12 @@ const (
 	HoldEvent
 	ReleaseEvent
 	QueueClickEvent
+	MoveEvent
+	DateEvent
+	TimerEvent
+	ShiftEvent
+	FreezeEvent
+	PromptEvent
 )
 
 // Event is one thing that happens to a program.
@@ -35,7 +44,8 @@ type Event struct {
 	Kind  EventKind
 	Right bool // the mouse button
 	Key   Key
-	X, Y  uint16 // of a click, at CellPixels to a character
+	X, Y  uint16 // of a click or a move, at CellPixels to a character
+	// Ticks is also the number of an event that has another: days, a count, or instructions.
 	Ticks uint32
 	// Offset and Value are those of a poke.
 	Offset uint16
@@ -91,6 +101,38 @@ func Park() Event { return Event{Kind: ParkEvent} }
 // SetClock sets the BIOS tick count. The program does not run.
 func SetClock(ticks uint32) Event { return Event{Kind: ClockEvent, Ticks: ticks} }
 
+// MovePointer moves the pointer, in the coordinates of [ClickPixel].
+func MovePointer(x, y int) Event { return Event{Kind: MoveEvent, X: uint16(x), Y: uint16(y)} }
+
+// The years that DOS can count.
+const (
+	FirstYear = 1980
+	LastYear  = 2099
+)
+
+var firstDay = time.Date(FirstYear, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// SetDate sets the date, from [FirstYear] to [LastYear]. The program does not run.
+func SetDate(year int, month time.Month, day int) Event {
+	return Event{Kind: DateEvent, Ticks: uint32(time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Sub(firstDay) / (24 * time.Hour))}
+}
+
+// Date is that of a [SetDate].
+func (e Event) Date() time.Time { return firstDay.AddDate(0, 0, int(e.Ticks)) }
+
+// SetTimer sets the count that the timer chip gives next. From then on the count falls with each read and not with
+// time, so it does not depend on a program's speed. It also sets the phase of the retrace. The program does not run.
+func SetTimer(count uint16) Event { return Event{Kind: TimerEvent, Ticks: uint32(count)} }
+
+// SetShift sets the shift state, by the bits of INT 16h function 02h. The program does not run.
+func SetShift(state byte) Event { return Event{Kind: ShiftEvent, Value: state} }
+
+// Freeze stops the program for good once it has executed so many instructions since its start.
+func Freeze(instructions uint32) Event { return Event{Kind: FreezeEvent, Ticks: instructions} }
+
+// Prompt starts a stand-in for DOS's prompt, which shows each key, after a program has stayed resident.
+func Prompt() Event { return Event{Kind: PromptEvent} }
+
 // Wait lets ticks pass.
 func Wait(ticks uint32) Event { return Event{Kind: WaitEvent, Ticks: ticks} }
 
@@ -109,22 +151,31 @@ func Buzz() Event { return Event{Kind: BuzzEvent} }
 
 // AwaitsProgram reports whether the event is delivered only once the program asks for input.
 func (e Event) AwaitsProgram() bool {
-	return e.Kind != ResumeEvent && e.Kind != ParkEvent && e.Kind != ClockEvent && e.Kind != WaitEvent
+	return e.Kind != ResumeEvent && e.Kind != WaitEvent && e.Kind != PromptEvent && !e.IsSetting()
+}
+
+// IsSetting reports whether the event takes effect at once, and leaves a waiting program waiting.
+func (e Event) IsSetting() bool {
+	switch e.Kind {
+	case ClockEvent, ParkEvent, DateEvent, TimerEvent, ShiftEvent, FreezeEvent:
+		return true
+	}
+	return false
 }
 
 // RunsProgram reports whether the program runs once the event has been delivered.
 func (e Event) RunsProgram() bool {
 	switch e.Kind {
-	case QueueEvent, QueueClickEvent, ClockEvent, ParkEvent, PokeEvent, BuzzEvent:
+	case QueueEvent, QueueClickEvent, PokeEvent, BuzzEvent:
 		return false
 	}
-	return true
+	return !e.IsSetting()
 }
 
-// IsInput reports whether the event is a key, a click or a wait.
+// IsInput reports whether the event is a key, a click, a move or a wait.
 func (e Event) IsInput() bool {
 	switch e.Kind {
-	case KeyEvent, QueueEvent, HoldEvent, ReleaseEvent, ClickEvent, QueueClickEvent, WaitEvent:
+	case KeyEvent, QueueEvent, HoldEvent, ReleaseEvent, ClickEvent, QueueClickEvent, MoveEvent, WaitEvent:
 		return true
 	}
 	return false
@@ -161,6 +212,18 @@ func (e Event) String() string {
 		return "park"
 	case ClockEvent:
 		return fmt.Sprint("clock ", e.Ticks)
+	case MoveEvent:
+		return fmt.Sprint("move ", e.X, " ", e.Y)
+	case DateEvent:
+		return "date " + e.Date().Format(time.DateOnly)
+	case TimerEvent:
+		return fmt.Sprint("timer ", e.Ticks)
+	case ShiftEvent:
+		return fmt.Sprintf("shift %02X", e.Value)
+	case FreezeEvent:
+		return fmt.Sprint("freeze ", e.Ticks)
+	case PromptEvent:
+		return "prompt"
 	case WaitEvent:
 		return fmt.Sprint("wait ", e.Ticks)
 	}

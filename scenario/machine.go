@@ -33,9 +33,10 @@ type Machine interface {
 // Inspection is what only the interpreter knows of a run.
 type Inspection struct {
 	// Steps is the work done since the start, roughly in instructions.
-	Steps uint64
-	// Tweak names a change to the PC that no [Observation] shows, if there is one.
-	Tweak string
+	Steps   uint64
+	Effects Effects
+	// Drive sums up the names, attributes and contents of what is on drive C. It is empty if none has changed.
+	Drive string
 }
 
 // State is what a program is doing when a [Machine] has paused it.
@@ -60,6 +61,8 @@ func (s State) String() string {
 type Observation struct {
 	State    State
 	ExitCode int
+	// Parked says that a waiting program jumps to itself, and so takes no input. Only the interpreter tells.
+	Parked bool
 	Frame    Frame
 	// Tones have sounded since the last key, click or wait began.
 	Tones []Tone
@@ -94,14 +97,16 @@ func (t Tone) String() string {
 	return fmt.Sprintf("%d/%d", t.Hz, t.Ticks)
 }
 
+// MaxTones bounds the memory of a program that plays for ever. An observation lacks any more.
+const MaxTones = 4096
+
 // LogPitch adds to a list of tones that the speaker has changed to a pitch, which is
 // 0 for silence, after some ticks at the last one.
 func LogPitch(tones []Tone, ticks, hz int) []Tone {
-	const mostTones = 4096 // bounds the memory of a program that plays for ever
 	if last := len(tones) - 1; last >= 0 && tones[last].Ticks == Sounding {
 		tones[last].Ticks = ticks
 	}
-	if hz == 0 || len(tones) == mostTones {
+	if hz == 0 || len(tones) == MaxTones {
 		return tones
 	}
 	return append(tones, Tone{Hz: hz, Ticks: Sounding})

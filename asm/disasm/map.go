@@ -1,6 +1,7 @@
 package disasm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -161,4 +162,10 @@ func lastAtOrBefore(regions []Region, address int) (Region, bool) {
 		return Region{}, false
 	}
 	return regions[i-1], true
+}
+
+// Place names an address by its source line, or else by its label or its number.
+func (m *Map) Place(address int) string {
+	line, _ := m.Line(address)
+	return cmp.Or(line.Name, m.Label(address), fmt.Sprintf("offset %04X", address))
 }

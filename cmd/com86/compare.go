@@ -29,7 +29,7 @@ func compareCommand() *cobra.Command {
 		RunE: flags.compare,
 	}
 	flags.addTo(cmd)
-	cmd.Flags().StringVar(&flags.Judge, "judge", "all", "`WHAT` to compare: all; output (printed text, files and exit code); or numbers (only those printed)")
+	cmd.Flags().StringVar(&flags.Judge, "judge", "all", "`WHAT` to compare: all; screen (only what can be seen); output (printed text, files and exit code); or numbers (only those printed)")
 	return cmd
 }
 

@@ -21,6 +21,7 @@ func exploreCommand() *cobra.Command {
 		RunE: flags.explore,
 	}
 	flags.addTo(cmd)
+	cmd.Flags().StringSliceVar(&flags.allow, "allow", nil, "a `KIND` of finding that is intended: crash, hang or sanitizer; may be repeated")
 	return cmd
 }
 

@@ -17,12 +17,12 @@ import (
 
 // reportFlags say what test, verify, compare and explore are to do with their results.
 type reportFlags struct {
-	cmd      *cobra.Command
-	host     *hostfs.Host
-	json     bool
-	formats  []report.Format
-	coverage string // a folder
-	printErr error  // the first
+	cmd           *cobra.Command
+	host          *hostfs.Host
+	json, verbose bool
+	formats       []report.Format
+	coverage      string // a folder
+	printErr      error  // the first
 }
 
 func (r *reportFlags) addTo(cmd *cobra.Command, host *hostfs.Host, formats ...report.Format) {
@@ -32,6 +32,10 @@ func (r *reportFlags) addTo(cmd *cobra.Command, host *hostfs.Host, formats ...re
 		cmd.Flags().String(format.Flag, "", format.Usage)
 	}
 	addForce(cmd, host)
+}
+
+func (r *reportFlags) addVerbose() {
+	r.cmd.Flags().BoolVar(&r.verbose, "verbose", false, "list all that was tried")
 }
 
 func (r *reportFlags) addCoverage() {

@@ -16,8 +16,8 @@ import (
 	"com86/internal/searches"
 )
 
-const searchExitCodes = `The exit code is 0 if the search closed and found nothing, 1 if it found something,
-2 for bad usage or input, and 3 if it found nothing but did not close.`
+const searchExitCodes = `The exit code is 0 for a proof, 1 if the search found something,
+2 for bad usage or input, and 3 if it found nothing but that is no proof.`
 
 // searchFlags are those of compare and explore.
 type searchFlags struct {
@@ -25,6 +25,7 @@ type searchFlags struct {
 	pc            machineFlags
 	reports       reportFlags
 	keys, scripts string
+	allow         []string
 	sample        bool
 
 	outcome result.Outcome
@@ -35,12 +36,13 @@ func (flags *searchFlags) addTo(cmd *cobra.Command) {
 	flags.pc.addTo(cmd)
 	flags.pc.addCPUTo(cmd)
 	flags.reports.addTo(cmd, &flags.pc.Host, report.HTML)
+	flags.reports.addVerbose()
 	f := cmd.Flags()
 	f.StringVar(&flags.keys, "keys", "", "press only these `KEYS`, as in \"1-9 n Esc\"")
 	f.BoolVar(&flags.NoClicks, "no-clicks", false, "do not click, even if the program uses the mouse")
 	f.StringVar(&flags.Input, "input", "", "type only this `TEMPLATE`: text with holes such as {0..65535}, {red|green} and {text 20}; \\n is Enter")
 	f.IntVar(&flags.MaxInputs, "max-inputs", conform.DefaultMaxInputs, "give at most `N` keys, clicks and waits")
-	f.BoolVar(&flags.sample, "sample", false, "exit with 0 if nothing is found, even if the search does not close")
+	f.BoolVar(&flags.sample, "sample", false, "exit with 0 if nothing is found, even without a proof")
 	f.StringVar(&flags.scripts, "scripts", "", "write what was found as scripts into `DIR`")
 }
 
@@ -55,6 +57,9 @@ func (flags *searchFlags) parse(cmd *cobra.Command, args []string) (names, tail 
 		if err := hostfs.CheckFolder(flags.scripts); err != nil {
 			return nil, nil, fmt.Errorf("cannot write scripts to %w", err)
 		}
+	}
+	for _, kind := range flags.allow {
+		flags.Allow = append(flags.Allow, result.Kind(kind))
 	}
 	count := cmd.ArgsLenAtDash()
 	if count < 0 {
@@ -77,7 +82,7 @@ func (flags *searchFlags) search(cmd *cobra.Command, name, old string, specs ...
 	r.Program, r.Search.Old, r.Search.Judge = name, old, flags.Judge
 	flags.saveErr = errors.Join(flags.saveErr, err)
 	flags.outcome.Results = append(flags.outcome.Results, r)
-	flags.reports.print(report.Search(r))
+	flags.reports.print(report.Search(r, flags.reports.verbose))
 	return nil
 }
 

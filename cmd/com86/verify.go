@@ -35,6 +35,7 @@ func verifyCommand() *cobra.Command {
 	}
 	flags.pc.addAssemblerTo(cmd)
 	flags.reports.addTo(cmd, &flags.pc.Host, report.HTML)
+	flags.reports.addVerbose()
 	flags.reports.addCoverage()
 	cmd.Flags().StringVar(&flags.file, "com", "", "check `FILE` in place of the one game named")
 	cmd.Flags().BoolVar(&flags.dosbox, "dosbox", false, "also replay in real DOSBox, and compare every frame")
@@ -66,7 +67,7 @@ func (flags *verifyFlags) run(cmd *cobra.Command, names []string) error {
 		if err != nil {
 			return err
 		}
-		flags.reports.print(report.Search(r))
+		flags.reports.print(report.Search(r, flags.reports.verbose))
 		outcome.Results = append(outcome.Results, r)
 		if r.Proof.Coverage != nil {
 			outcome.Coverage = append(outcome.Coverage, result.Covered{Program: game.Name, Coverage: r.Proof.Coverage})

@@ -131,15 +131,15 @@ next:
 				if at.offset == math.MaxUint16 || !t.AnyMemory && !c.fewMarked(bytes.Start, size) {
 					goto leave
 				}
-				if d.guard != guardWrite && (t.Watched.overlaps(bytes) || !t.AnyMemory && c.inRedZone(bytes)) {
+				if d.guard != guardWrite && (!t.Unwatched.Holds(bytes) || !t.AnyMemory && c.inRedZone(bytes)) {
 					goto leave
 				}
-				if d.guard != guardRead && !t.AnyMemory && !t.isWritable(bytes) {
+				if d.guard != guardRead && (t.WatchesWrites && !t.Unwatched.Holds(bytes) || !t.AnyMemory && !t.isWritable(bytes)) {
 					goto leave
 				}
 			case t.AnyMemory: // the rest use the stack
 				top, whole := c.in(SS, c.Reg(SP)).contiguous(uint32(d.pops))
-				if !whole || t.Watched.overlaps(Range{top, top + uint32(d.pops)}) {
+				if !whole || d.pops > 0 && !t.Unwatched.Holds(Range{top, top + uint32(d.pops)}) {
 					goto leave
 				}
 			case d.guard == guardStack:

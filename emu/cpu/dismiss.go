@@ -13,8 +13,9 @@ type Trusted struct {
 	// AnyMemory is for an observer that cares only which instructions run. It
 	// trusts every access, and every use of the stack.
 	AnyMemory bool
-	// Watched is where reads are always reported.
-	Watched Range
+	// Reads outside Unwatched are always reported, and with WatchesWrites so are writes.
+	Unwatched     Range
+	WatchesWrites bool
 	// Suspended has every instruction reported for now, dismissed or not.
 	Suspended bool
 }
@@ -148,10 +149,13 @@ func (c *CPU) eraseFrame() {
 func (c *CPU) mayRead(at place, size uint32) bool {
 	start, ok := at.contiguous(size)
 	bytes := Range{start, start + size}
-	return ok && !c.Trusted.Watched.overlaps(bytes) && (c.Trusted.AnyMemory || !c.inRedZone(bytes) && c.Marked(start, int(size)))
+	return ok && c.Trusted.Unwatched.Holds(bytes) && (c.Trusted.AnyMemory || !c.inRedZone(bytes) && c.Marked(start, int(size)))
 }
 
 func (c *CPU) mayWrite(at place, size uint32) bool {
 	start, ok := at.contiguous(size)
+	if c.Trusted.WatchesWrites && !(ok && c.Trusted.Unwatched.Holds(Range{start, start + size})) {
+		return false
+	}
 	return c.Trusted.AnyMemory || ok && c.Trusted.isWritable(Range{start, start + size}) && c.Marked(start, int(size))
 }

@@ -124,6 +124,16 @@ func (c *CPU) Fingerprint() Fingerprint {
 	return Fingerprint{low, high}
 }
 
+// FingerprintOf is the share of some memory, in pages of 256 bytes, in the [CPU.Fingerprint], from which an XOR removes it.
+func (c *CPU) FingerprintOf(memory Range) (sum Fingerprint) {
+	c.hashPages()
+	for _, hash := range c.snapshots.hashes[memory.Start/pageSize : memory.End/pageSize] {
+		sum[0] ^= hash[0]
+		sum[1] ^= hash[1]
+	}
+	return sum
+}
+
 func (c *CPU) state() state {
 	return state{[zero]byte(c.registers[:]), c.IP, c.Flags(), c.control}
 }

@@ -45,7 +45,9 @@ type scriptedMachine struct {
 
 // Inspect leaves out the steps of replays.
 func (m scriptedMachine) Inspect() (scenario.Inspection, error) {
-	return scenario.Inspection{Steps: m.cursor.steps, Tweak: m.Tweak()}, nil
+	inspection, err := m.Machine.Inspect()
+	inspection.Steps = m.cursor.steps
+	return inspection, err
 }
 
 // WatchTicks leaves out the ticks of replays.

@@ -36,7 +36,7 @@ func (p *page) evidence(f *result.Finding, symbols *disasm.Map) evidence {
 	}
 	places := f.Places
 	if f.Want != nil && f.Want.Kind() == f.Got.Kind() && f.Want.Width() == f.Got.Width() { // else no cells are common to both
-		_, places = f.Got.Picture().Differences(f.Want.Picture().Image())
+		_, places = cmp.Or(f.Pictures[1], f.Got.Picture()).Differences(cmp.Or(f.Pictures[0], f.Want.Picture()).Image())
 	}
 	for _, place := range places {
 		if last := len(e.Wrong) - 1; last >= 0 && e.Wrong[last].Row == place.Row && e.Wrong[last].Col+e.Wrong[last].Width == place.Col {

@@ -63,13 +63,13 @@ func Quoted(text string) string {
 	return out.String()
 }
 
-// Search is the result of verify, compare or explore for a terminal.
-func Search(r result.Result) string {
+// Search is the result of verify, compare or explore for a terminal. Unless it is verbose, it leaves out what was tried.
+func Search(r result.Result, verbose bool) string {
 	text := verdicts[r.Status] + display.Name(r.Program) + ": "
 	if r.Proof != nil && r.Proof.Failure != nil {
 		return text + r.Proof.Failure.Error()
 	}
-	text += headline(r) + "\n" + facts(r).String()
+	text += headline(r) + "\n" + facts(r, verbose).String()
 	for i, f := range r.Findings {
 		text += "\n"
 		if f.Kind != result.Difference {
@@ -89,19 +89,19 @@ func headline(r result.Result) string {
 	case r.Status == result.Broken:
 		return r.Problem
 	case r.Proof != nil && r.Status == result.Passed:
-		return r.Proof.Counts()
+		return display.Name(r.File) + " is proved to follow the rules: " + r.Proof.Counts()
 	case r.Proof != nil:
-		return fmt.Sprintf("the check has failed (%d bytes)", r.Proof.Size)
+		return fmt.Sprintf("%s has failed the check (%d bytes)", display.Name(r.File), r.Proof.Size)
 	}
 	s, old := r.Search, display.Name(r.Search.Old)
 	words := map[result.Verdict]string{
-		result.Proved:    "proved free of crashes, hangs and sanitizer findings, for all sequences of these inputs",
+		result.Proved:    "proved free of crashes, hangs and sanitizer findings",
 		result.Found:     display.Count(len(r.Findings), "finding"),
 		result.Undecided: "nothing found, but that is no proof",
 	}
 	if old != "" {
 		words = map[result.Verdict]string{
-			result.Proved:    "proved the same as " + old + ", for all sequences of these inputs",
+			result.Proved:    "proved the same as " + old + "",
 			result.Found:     "differs from " + old,
 			result.Undecided: "no difference from " + old + " found, but that is no proof",
 		}
@@ -114,26 +114,37 @@ func headline(r result.Result) string {
 }
 
 var compared = map[string]string{
-	"all":     "screens, colours, sounds, the pointer, pauses, printed text, files and exit codes",
-	"output":  "printed text, files and exit codes",
-	"numbers": "the numbers printed",
+	"all":     "pictures, pauses, sounds, the pointer, printed text, files, exit codes, and every other effect on the PC",
+	"screen":  "only what can be seen",
+	"output":  "only printed text, files and exit codes",
+	"numbers": "only the numbers printed",
 }
 
 // facts say what the verdict of a search rests on.
-func facts(r result.Result) (all result.Facts) {
+func facts(r result.Result, verbose bool) (all result.Facts) {
 	s := r.Search
 	if r.Proof != nil && r.Status == result.Passed {
-		return r.Proof.Facts()
+		return r.Proof.Facts(verbose)
 	} else if s == nil {
 		return nil
 	}
 	if s.Old == "" || s.Verdict != result.Found {
-		all.Add("inputs", s.Tried...)
-		if s.Old != "" {
+		if s.Verdict != result.Found || verbose {
+			all.Add("no proof", s.Unclosed...)
+		}
+		if verbose {
+			all.Add("inputs", s.Tried...)
+			all.Add("given", s.Given...)
+		} else {
+			all.Add("inputs", s.Limits...)
+			all.AddList("sampled", s.Sampled)
+		}
+		if s.Old != "" && (verbose || s.Judge != "all") {
 			all.Add("compared", compared[s.Judge])
 		}
-		all.Add("not closed", s.Unclosed...)
-		all.Add("coverage", s.Coverage.String())
+		if verbose || s.Coverage.Executed < s.Coverage.Instructions {
+			all.Add("coverage", s.Coverage.String())
+		}
 	}
 	if len(s.Saved) == 1 {
 		all.Add("scripts", s.Saved[0])

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"com86/asm/disasm"
 	"com86/emu"
 	"com86/internal/display"
 	"com86/scenario"
@@ -39,6 +40,18 @@ type Finding struct {
 	Reason string
 	// Events lead there from the start, if a search has found it.
 	Events []scenario.Event
+	// Args are those that a search has given the program, if it had none of its own.
+	Args []string
+	// InOld says that of two programs it is the old one that crashes or hangs.
+	InOld bool
+	// Details tell of each of two runs what their screens do not show, and Pictures show more than Want and Got do.
+	Details  [2]string
+	Pictures [2]*scenario.Picture
+	// Steps is about what the script takes, up to any hang.
+	Steps uint64
+	// Symbols, if set, are those of the program that goes wrong, and Portable is the script in a form that works from any folder.
+	Symbols  *disasm.Map
+	Portable Script
 	// Script fails in this way, at a Line that counts from 1.
 	Script Script
 	Line   int

@@ -31,10 +31,14 @@ type Proof struct {
 	Totals      []Totals `json:"totals,omitempty"`
 	ShortestWin []int    `json:"shortest_win,omitempty"`
 	// These say in words what was tried in every state, in some, and in none.
-	Everywhere []string           `json:"tried_everywhere,omitempty"`
-	Sampled    []string           `json:"sampled,omitempty"`
-	Unchecked  []string           `json:"not_checked,omitempty"`
-	Coverage   *coverage.Coverage `json:"coverage,omitempty"`
+	Everywhere []string `json:"tried_everywhere,omitempty"`
+	Sampled    []string `json:"sampled,omitempty"`
+	Unchecked  []string `json:"not_checked,omitempty"`
+	// Given is what the program could read that is not varied.
+	Given []string `json:"given,omitempty"`
+	// OnlySampled is Sampled in a few words.
+	OnlySampled []string           `json:"-"`
+	Coverage    *coverage.Coverage `json:"coverage,omitempty"`
 	// Replay and Mutation are nil unless they were asked for.
 	Replay   *Replay   `json:"dosbox,omitempty"`
 	Mutation *Mutation `json:"-"`
@@ -45,7 +49,7 @@ func (p *Proof) String() string {
 	if p.Failure != nil {
 		return p.Failure.Error()
 	}
-	return p.Counts() + "\n" + p.Facts().String()
+	return p.Counts() + "\n" + p.Facts(true).String()
 }
 
 // Counts is one line.
@@ -54,19 +58,24 @@ func (p *Proof) Counts() string {
 		display.Count(p.Size, "byte"), display.Count(p.Inputs, "input"), p.Took.Seconds())
 }
 
-// Facts say what a check that has passed has tried.
-func (p *Proof) Facts() (facts Facts) {
-	for _, t := range p.Totals {
-		facts.Add("played", t.String())
+// Facts say what a check that has passed has tried. Unless they are verbose, they only say where that falls short of all.
+func (p *Proof) Facts(verbose bool) (facts Facts) {
+	if verbose {
+		for _, t := range p.Totals {
+			facts.Add("played", t.String())
+		}
+		if len(p.ShortestWin) > 0 {
+			facts.Add("beaten by", strings.Trim(fmt.Sprint(p.ShortestWin), "[]")+", a shortest win, given the right clock")
+		}
+		facts.Add("everywhere", p.Everywhere...)
+		facts.Add("sampled", p.Sampled...)
+		facts.Add("given", p.Given...)
+	} else {
+		facts.AddList("sampled", p.OnlySampled)
 	}
-	if len(p.ShortestWin) > 0 {
-		facts.Add("beaten by", strings.Trim(fmt.Sprint(p.ShortestWin), "[]")+", a shortest win, given the right clock")
-	}
-	facts.Add("everywhere", p.Everywhere...)
-	facts.Add("sampled", p.Sampled...)
 	facts.Add("NOT CHECKED", p.Unchecked...)
-	if p.Coverage != nil {
-		facts.Add("coverage", p.Coverage.String())
+	if c := p.Coverage; c != nil && (verbose || c.Executed < c.Instructions) {
+		facts.Add("coverage", c.String())
 	}
 	if r := p.Replay; r != nil {
 		facts.Add("DOSBox", fmt.Sprintf("%s frames on %d paths, all equal to the interpreter's (%.1f s)", display.Number(r.Frames), r.Paths, r.Seconds))

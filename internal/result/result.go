@@ -46,6 +46,8 @@ type Result struct {
 	Steps  []Step
 	Output *Blob
 
+	// File is the one that verify has checked for a game.
+	File string
 	// Proof is set by verify, and Search by compare and explore.
 	Proof  *Proof
 	Search *Search

@@ -37,11 +37,10 @@ func (s *Store) Text(text string) *Blob {
 	return s.keep([]byte(text))
 }
 
-// Screen keeps a frame's picture, in the layout that the page's screen.js reads: its sizes, border
+// Screen keeps a picture, in the layout that the page's screen.js reads: its sizes, border
 // and cursor; the cells' characters, foregrounds and backgrounds; and any palette and pixels.
-func (s *Store) Screen(frame *scenario.Frame) *Blob {
+func (s *Store) Screen(p *scenario.Picture) *Blob {
 	const hidden, unit = 0xFF, 8
-	p := frame.Picture()
 	data := []byte{byte(p.Cols), byte(p.Rows), byte(p.Width / unit), byte(p.Height / unit), p.Border, hidden, hidden}
 	if p.Cursor.Shown {
 		data[5], data[6] = byte(p.Cursor.Row), byte(p.Cursor.Col)
@@ -91,6 +90,7 @@ type Step struct {
 type Side struct {
 	Caption string `json:"caption"`
 	Steps   []Step `json:"steps"`
+	Details string `json:"details,omitempty"`
 }
 
 // maxScreenBytes limits the packed screens of one run, apart from its last.
@@ -122,12 +122,15 @@ func (r *Recorder) AfterLine(line int, seen *scenario.Observation) {
 }
 
 func (r *Recorder) latestStep() Step {
-	step := Step{Line: r.line, State: "waiting for input", Screen: r.Store.Screen(&r.latest.Frame)}
+	step := Step{Line: r.line, State: "waiting for input", Screen: r.Store.Screen(r.latest.Frame.Picture())}
 	switch r.latest.State {
 	case scenario.Exited:
 		step.State = fmt.Sprint("ended with exit code ", r.latest.ExitCode)
 	case scenario.Busy:
 		step.State = "still running"
+	}
+	if r.latest.Parked {
+		step.State = "in a jump to itself"
 	}
 	return step
 }

@@ -23,5 +23,5 @@ func TestAFullRecordingKeepsItsLastScreen(t *testing.T) {
 	ending := steps[len(steps)-2:]
 	assert.Nil(t, ending[0].Screen, "the gap is marked")
 	assert.Equal(t, 200, ending[1].Line)
-	assert.Same(t, recorder.Store.Screen(&seen.Frame), ending[1].Screen)
+	assert.Same(t, recorder.Store.Screen(seen.Frame.Picture()), ending[1].Screen)
 }

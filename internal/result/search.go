@@ -29,6 +29,11 @@ type Search struct {
 	// Inputs counts the keys, clicks and waits that each program was given, and Tried says which they were.
 	Inputs int      `json:"inputs"`
 	Tried  []string `json:"tried,omitempty"`
+	// Limits say how the caller has narrowed those, and Given what the program could read that is not varied.
+	Limits []string `json:"-"`
+	Given  []string `json:"given,omitempty"`
+	// Sampled names the sources of which most states have had only some values.
+	Sampled []string `json:"sampled,omitempty"`
 	// Unclosed gives the reasons, if any, why not all their sequences have been tried.
 	Unclosed []string `json:"unclosed,omitempty"`
 	// Findings has each distinct one once. From compare there is at most one.
@@ -55,6 +60,13 @@ func (f *Facts) Add(title string, lines ...string) {
 	for _, line := range lines {
 		*f = append(*f, Fact{title, display.Name(line)})
 		title = ""
+	}
+}
+
+// AddList appends one line with some items, unless there are none.
+func (f *Facts) AddList(title string, items []string) {
+	if len(items) > 0 {
+		f.Add(title, strings.Join(items, "; "))
 	}
 }
 

@@ -19,14 +19,31 @@ type Difference struct {
 // Compare returns the first difference that a player can notice, or nil.
 // Programs that have not exited count as being in the same state.
 func Compare(want, got *scenario.Observation) *Difference {
-	w, g := want.Pointer, got.Pointer
+	if d := compareStates(want, got); d != nil {
+		return d
+	}
+	if d := CompareFrames(&want.Frame, &got.Frame); d != nil {
+		return d
+	}
+	return CompareUnseen(want, got)
+}
+
+func compareStates(want, got *scenario.Observation) *Difference {
 	switch {
 	case want.State == scenario.Exited && (got.State != scenario.Exited || got.ExitCode != want.ExitCode):
 		return differs(fmt.Sprint("exit ", want.ExitCode), "wanted exit code %d, but the program %s", want.ExitCode, status(got))
 	case want.State != scenario.Exited && got.State == scenario.Exited:
 		return differs("running", "the program %s", status(got))
-	case want.Frame != got.Frame:
-		return compareFrames(&want.Frame, &got.Frame)
+	}
+	return nil
+}
+
+// CompareUnseen is [Compare] without the frames.
+func CompareUnseen(want, got *scenario.Observation) *Difference {
+	if d := compareStates(want, got); d != nil {
+		return d
+	}
+	switch w, g := want.Pointer, got.Pointer; {
 	case !slices.Equal(want.Tones, got.Tones):
 		return differs("tones "+toneText(want.Tones), "wanted tones %s, heard %s", toneText(want.Tones), toneText(got.Tones))
 	case want.Bells != got.Bells:
@@ -47,13 +64,19 @@ func status(o *scenario.Observation) string {
 	if o.State == scenario.Exited {
 		return fmt.Sprint("has exited with code ", o.ExitCode)
 	}
+	if o.Parked {
+		return "jumps to itself for ever"
+	}
 	return "is " + o.State.String()
 }
 
 func edges(p scenario.Pointer) string { return fmt.Sprint(p.Left, p.Top, p.Right, p.Bottom) }
 
-// compareFrames describes two frames that differ, by what a reader would notice first.
-func compareFrames(want, got *scenario.Frame) *Difference {
+// CompareFrames returns the difference that a reader would notice first, or nil.
+func CompareFrames(want, got *scenario.Frame) *Difference {
+	if *want == *got {
+		return nil
+	}
 	if want.Mode != got.Mode {
 		return differs("mode "+modeName(want.Mode), "wanted video mode %s, found %s", modeName(want.Mode), modeName(got.Mode))
 	}

@@ -12,31 +12,33 @@ import (
 // expectations are the checks that start with a keyword. The others look for
 // a pattern on the screen.
 var expectations = map[string]func(*Script, *arguments) action{
-	"not":       parseNotOnScreen,
-	"output":    parseOutput,
-	"screen":    parseGoldenScreen,
-	"image":     parseGoldenImage,
-	"file":      parseFile,
-	"memory":    parseMemory,
-	"register":  parseRegister,
-	"elapsed":   parseElapsed,
-	"untweaked": parseUntweaked,
-	"steps":     parseSteps,
-	"at":        observed(parseAt),
-	"code":      observed(parseCode),
-	"color":     observed(parseColor),
-	"colour":    observed(parseColor),
-	"pixel":     observed(parsePixel),
-	"palette":   observed(parsePalette),
-	"border":    observed(parseBorder),
-	"mode":      observed(parseMode),
-	"cursor":    observed(parseCursor),
-	"pointer":   observed(parsePointer),
-	"tones":     observed(parseTones),
-	"bells":     observed(parseBells),
-	"exit":      observed(parseExit),
-	"running":   observed(func(*arguments) check { return isRunning }),
-	"waiting":   observed(func(*arguments) check { return isWaiting }),
+	"not":        parseNotOnScreen,
+	"output":     parseOutput,
+	"screen":     parseGoldenScreen,
+	"image":      parseGoldenImage,
+	"file":       parseFile,
+	"memory":     parseMemory,
+	"register":   parseRegister,
+	"elapsed":    parseElapsed,
+	"untweaked":  parseUntweaked,
+	"effect":     parseEffect,
+	"steps":      parseSteps,
+	"at":         observed(parseAt),
+	"code":       observed(parseCode),
+	"color":      observed(parseColor),
+	"colour":     observed(parseColor),
+	"pixel":      observed(parsePixel),
+	"palette":    observed(parsePalette),
+	"border":     observed(parseBorder),
+	"mode":       observed(parseMode),
+	"cursor":     observed(parseCursor),
+	"pointer":    observed(parsePointer),
+	"tones":      observed(parseTones),
+	"bells":      observed(parseBells),
+	"exit":       observed(parseExit),
+	"running":    observed(func(*arguments) check { return isRunning }),
+	"responsive": observed(func(*arguments) check { return isResponsive }),
+	"waiting":    observed(func(*arguments) check { return isWaiting }),
 }
 
 func parseExpect(s *Script, a *arguments) action {
@@ -63,6 +65,10 @@ func isRunning(o *scenario.Observation) error {
 
 func isWaiting(o *scenario.Observation) error {
 	return unless(o.State == scenario.Waiting, "the program "+status(o))
+}
+
+func isResponsive(o *scenario.Observation) error {
+	return unless(o.State != scenario.Busy && !o.Parked, "the program "+status(o))
 }
 
 func parseExit(a *arguments) check {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"math"
 	"slices"
 	"strings"
@@ -34,7 +35,54 @@ func parseSteps(_ *Script, a *arguments) action {
 }
 
 func parseUntweaked(*Script, *arguments) action {
-	return inspected(func(i scenario.Inspection) error { return unless(i.Tweak == "", "the program has "+i.Tweak) })
+	return inspected(func(i scenario.Inspection) error {
+		tweak := i.Effects.Tweak()
+		return unless(tweak == "", "the program has "+tweak)
+	})
+}
+
+// Two sums can be checked as effects are.
+const (
+	DriveSum  = "drive"
+	OutputSum = "output"
+)
+
+// ExpectEffect is the check that an effect, or one of the two sums, has a value.
+func ExpectEffect(name, value string) Check { return Expect("effect %s %s", name, EffectText(value)) }
+
+// EffectText is a value as a script writes it.
+func EffectText(value string) string {
+	if value == "" {
+		return "none"
+	}
+	return scenario.Quote(value)
+}
+
+// SumOf is the value of [OutputSum]. Text that has been overwritten counts too.
+func SumOf(printed []scenario.Char) string {
+	if len(printed) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("sum %08X", crc32.ChecksumIEEE([]byte(AllOutput(printed)+GoldenOutput(printed))))
+}
+
+func parseEffect(_ *Script, a *arguments) action {
+	names := append(scenario.EffectNames[:], DriveSum, OutputSum)
+	index, want := a.choice(names...), ""
+	if !a.keyword("none") {
+		want = a.text()
+	}
+	return func(p *player) error {
+		return inspected(func(i scenario.Inspection) error {
+			var printed []scenario.Char
+			var err error
+			if names[index] == OutputSum {
+				printed, err = p.machine.Output().Since(0)
+			}
+			found := append(i.Effects[:], i.Drive, SumOf(printed))[index]
+			return cmp.Or(err, unless(found == want, fmt.Sprintf("for the effect %s: wanted %s, found %s", names[index], EffectText(want), EffectText(found))))
+		})(p)
+	}
 }
 
 func parseRegister(_ *Script, a *arguments) action {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"com86/internal/display"
 	"com86/scenario"
@@ -21,10 +22,20 @@ var inputs = map[string]func(*arguments) []scenario.Event{
 	"click":   single(parseClick),
 	"wait":    single(parseWait),
 	"clock":   single(parseClock),
-	"poke":    single(parsePoke),
-	"park":    func(*arguments) []scenario.Event { return []scenario.Event{scenario.Park()} },
-	"resume":  func(*arguments) []scenario.Event { return []scenario.Event{scenario.Resume()} },
-	"buzz":    func(*arguments) []scenario.Event { return []scenario.Event{scenario.Buzz()} },
+	"move":    single(func(a *arguments) scenario.Event { return scenario.MovePointer(a.mousePosition()) }),
+	"date":    single(parseDate),
+	"timer": single(func(a *arguments) scenario.Event {
+		return scenario.SetTimer(uint16(a.number("the count", math.MaxUint16)))
+	}),
+	"shift": single(func(a *arguments) scenario.Event { return scenario.SetShift(a.hexByte()) }),
+	"freeze": single(func(a *arguments) scenario.Event {
+		return scenario.Freeze(uint32(a.number("the number of instructions", math.MaxInt32)))
+	}),
+	"prompt": func(*arguments) []scenario.Event { return []scenario.Event{scenario.Prompt()} },
+	"poke":   single(parsePoke),
+	"park":   func(*arguments) []scenario.Event { return []scenario.Event{scenario.Park()} },
+	"resume": func(*arguments) []scenario.Event { return []scenario.Event{scenario.Resume()} },
+	"buzz":   func(*arguments) []scenario.Event { return []scenario.Event{scenario.Buzz()} },
 }
 
 // ParseEvents reads one line of input as a script has it, such as `key Enter` or `wait 3s`.
@@ -107,6 +118,15 @@ func (a *arguments) mousePosition() (x, y int) {
 
 func parseClock(a *arguments) scenario.Event {
 	return scenario.SetClock(uint32(a.number("the tick count", scenario.TicksPerDay-1)))
+}
+
+func parseDate(a *arguments) scenario.Event {
+	text := a.next("the date").text
+	date, err := time.Parse(time.DateOnly, text)
+	if err != nil || date.Year() < scenario.FirstYear || date.Year() > scenario.LastYear {
+		a.fail(fmt.Errorf("%.40q is not a date such as 1999-12-31, in the years %d to %d", text, scenario.FirstYear, scenario.LastYear))
+	}
+	return scenario.SetDate(date.Date())
 }
 
 func parsePoke(a *arguments) scenario.Event {

@@ -84,7 +84,7 @@ func (p *player) send(event scenario.Event) error {
 	if err := p.ctx.Err(); err != nil {
 		return err
 	}
-	if event.Kind != scenario.ClockEvent && event.Kind != scenario.ParkEvent {
+	if !event.IsSetting() {
 		p.settled = event.RunsProgram()
 	}
 	if p.camera != nil {

@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"com86/internal/result"
@@ -14,6 +15,8 @@ type Check struct {
 	// Extension is empty if there is no golden file.
 	Extension string
 	Golden    []byte
+	// AtOnce ends the line with `now`.
+	AtOnce bool
 }
 
 // Expect is the check that some words after `expect` make.
@@ -22,7 +25,15 @@ func Expect(format string, args ...any) Check {
 }
 
 // WithGolden gives the check a golden file.
-func (c Check) WithGolden(extension string, data []byte) Check { return Check{c.Line, extension, data} }
+func (c Check) WithGolden(extension string, data []byte) Check {
+	return Check{Line: c.Line, Extension: extension, Golden: data}
+}
+
+// Now pins a check with a golden screen or image to one moment.
+func (c Check) Now() Check {
+	c.AtOnce = true
+	return c
+}
 
 // ExpectState holds of a program that is doing what this one is.
 func ExpectState(o *scenario.Observation) Check {
@@ -60,6 +71,18 @@ func NewWriter(stem string, s Settings) *Writer {
 	return &Writer{script: result.Script{Name: stem + ".scn", Lines: lines, Golden: map[string][]byte{}}}
 }
 
+// WithSettings copies a written script, with other paths in its first lines.
+func WithSettings(s result.Script, settings Settings) result.Script {
+	s.Lines = slices.Clone(s.Lines)
+	for _, line := range NewWriter("", settings).script.Lines {
+		verb, _, _ := strings.Cut(line, " ")
+		if i := slices.IndexFunc(s.Lines, func(l string) bool { return strings.HasPrefix(l, verb+" ") }); i >= 0 && (verb == "program" || verb == "drive") {
+			s.Lines[i] = line
+		}
+	}
+	return s
+}
+
 // SetupLines are the settings that ask for a machine.
 func SetupLines(setup scenario.Setup) (lines []string) {
 	add := func(wanted bool, line string) {
@@ -91,7 +114,7 @@ func (w *Writer) Events(events ...scenario.Event) {
 	const longestLine = 70
 	for i, event := range events {
 		// A key, a click or a check starts the program by itself.
-		implied := !w.begun && event == scenario.Resume() && (i+1 == len(events) || events[i+1].AwaitsProgram())
+		implied := !w.begun && event == scenario.Resume() && (i+1 == len(events) || events[i+1].AwaitsProgram() && events[i+1].Kind != scenario.MoveEvent)
 		w.begun = w.begun || event.RunsProgram()
 		char := event.Key.Char()
 		if event.Key == scenario.Enter {
@@ -122,6 +145,9 @@ func (w *Writer) Add(checks ...Check) {
 			name := fmt.Sprintf("%s.%d%s", strings.TrimSuffix(s.Name, ".scn"), len(s.Golden)+1, c.Extension)
 			s.Golden[name] = c.Golden
 			c.Line += " " + scenario.Quote(name)
+		}
+		if c.AtOnce {
+			c.Line += " now"
 		}
 		s.Lines = append(s.Lines, c.Line)
 	}

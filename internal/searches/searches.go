@@ -23,7 +23,7 @@ import (
 	"com86/scenario"
 )
 
-// replaySteps bounds the replay of a finding's script, which may well hang.
+// replaySteps is how much longer than in the search the replay of a finding's script may take. It may well hang.
 const replaySteps = 50_000_000
 
 // scriptKind is that of a script or a golden file that a search has written. Once saved, they are the user's.
@@ -46,7 +46,10 @@ func (o Options) Verify(ctx context.Context, game games.Game, spec run.Spec, opt
 	if err != nil {
 		return result.Result{}, err
 	}
-	r := result.Result{Program: game.Name, Status: result.Passed, Proof: proof, Took: proof.Took, Symbols: spec.Program.Symbols}
+	r := result.Result{Program: game.Name, File: spec.Program.Name, Status: result.Passed, Proof: proof, Took: proof.Took, Symbols: spec.Program.Symbols}
+	if spec.Program.IsGame {
+		r.File = game.FileName(".COM")
+	}
 	if spec.Program.MapError != nil {
 		r.Warnings = spec.Program.MapError.Error()
 	}
@@ -117,9 +120,15 @@ func (o Options) follow(ctx context.Context, r *result.Result, specs ...run.Spec
 		old, newest := specs[0], specs[len(specs)-1]
 		old.Setup, newest.Setup = parsed.Setup, parsed.Setup
 		old.Setup.IBM = specs[0].Setup.IBM
-		f.Clue = debugger.Investigate(ctx, newest, parsed)
+		old.Args, newest.Args = parsed.Args, parsed.Args
+		faulty, flags := newest, o.DebugFlags
+		if f.InOld {
+			faulty, flags = old, append(slices.Clip(flags), "--program="+old.From("").Program.Name)
+		}
+		f.Symbols, f.Portable = faulty.Program.Symbols, script.WithSettings(f.Script, faulty.From("").Settings())
+		f.Clue = debugger.Investigate(ctx, faulty, parsed)
 		if o.Folder != "" {
-			f.Clue.Command = debugger.Command(filepath.Join(o.Folder, f.Script.Name), o.DebugFlags...)
+			f.Clue.Command = debugger.Command(filepath.Join(o.Folder, f.Script.Name), flags...)
 		}
 		if o.Screens != nil {
 			o.addSides(ctx, f, parsed, old, newest)
@@ -131,16 +140,9 @@ func (o Options) follow(ctx context.Context, r *result.Result, specs ...run.Spec
 // addSides has the screens of each run up to the failing line, and then the one that the search itself has seen.
 func (o Options) addSides(ctx context.Context, f *result.Finding, parsed *script.Script, old, newest run.Spec) {
 	replay := func(spec run.Spec) []result.Step {
-		played, err := spec.Play(ctx, parsed, run.PlayOptions{Machine: emu.Options{MaxSteps: replaySteps}, Screens: o.Screens})
+		played, err := spec.Play(ctx, parsed, run.PlayOptions{Machine: emu.Options{MaxSteps: f.Steps + replaySteps}, Screens: o.Screens})
 		if err != nil {
 			return nil // the page says that only the last screen is known
-		}
-		for _, failure := range played.Findings {
-			if slices.ContainsFunc(f.Script.Lines[failure.Line:], isInput) {
-				played.Steps[len(played.Steps)-1] = result.Step{Line: failure.Line} // the replay has run out of steps
-			} else {
-				f.Line = failure.Line
-			}
 		}
 		return played.Steps
 	}
@@ -156,11 +158,7 @@ func (o Options) addSides(ctx context.Context, f *result.Finding, parsed *script
 	}
 	for i, last := range []*scenario.Frame{f.Want, f.Got}[2-len(f.Sides):] {
 		steps := slices.DeleteFunc(f.Sides[i].Steps, func(step result.Step) bool { return step.Line >= f.Line })
-		f.Sides[i] = result.Side{Caption: display.Name(f.Sides[i].Caption), Steps: append(steps, result.Step{Line: f.Line, Screen: o.Screens.Screen(last)})}
+		picture := cmp.Or(f.Pictures[i], last.Picture())
+		f.Sides[i] = result.Side{Caption: display.Name(f.Sides[i].Caption), Steps: append(steps, result.Step{Line: f.Line, Screen: o.Screens.Screen(picture)}), Details: display.Text(f.Details[i])}
 	}
-}
-
-func isInput(line string) bool {
-	events, err := script.ParseEvents(line)
-	return err == nil && len(events) > 0
 }

@@ -7,7 +7,6 @@ package graph
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 	"sync"
@@ -16,17 +15,8 @@ import (
 // Edge is a step from a node. Edges are ordered as a single worker would take them.
 type Edge uint64
 
-// Opening is the edge that starts the program. It comes from no node.
-const Opening Edge = 1
-
-// EdgeOf is the edge for one of a node's steps.
-func EdgeOf(node, step int) Edge { return Edge(node+1)<<32 | Edge(step) }
-
-// Node is where the edge starts, or -1 for [Opening].
-func (e Edge) Node() int { return int(e>>32) - 1 }
-
-// Step is the edge's place among the steps of its node.
-func (e Edge) Step() int { return int(uint32(e)) }
+// EdgeOf is the edge for one of a job's steps.
+func EdgeOf(job, step int) Edge { return Edge(job+1)<<32 | Edge(step) }
 
 // Node is a state. Two states with equal keys must have equal futures.
 type Node[K, D comparable] struct {
@@ -40,7 +30,7 @@ type Node[K, D comparable] struct {
 // Graph holds the states found so far, nearest the start first.
 type Graph[K, D comparable] struct {
 	Nodes []Node[K, D]
-	// Expanded counts the nodes whose steps have been tried.
+	// Expanded counts the nodes whose steps have been tried. The caller keeps it.
 	Expanded int
 
 	seen map[K]struct{} // read by all workers, written between batches
@@ -49,10 +39,10 @@ type Graph[K, D comparable] struct {
 	offered map[K]Node[K, D] // in the current batch
 }
 
-// New starts a graph with the state that [Opening] leads to.
+// New starts a graph with one state.
 func New[K, D comparable](key K, data D) *Graph[K, D] {
 	return &Graph[K, D]{
-		Nodes:   []Node[K, D]{{key, Opening, data}},
+		Nodes:   []Node[K, D]{{key, 0, data}},
 		seen:    map[K]struct{}{key: {}},
 		offered: map[K]Node[K, D]{},
 	}
@@ -60,18 +50,6 @@ func New[K, D comparable](key K, data D) *Graph[K, D] {
 
 // Pending counts the nodes that are yet to be expanded. At zero the graph is closed.
 func (g *Graph[K, D]) Pending() int { return len(g.Nodes) - g.Expanded }
-
-// Expand has the next count nodes expanded, as [Each] runs jobs. Unless one of
-// them halts, it then adds the states that they have offered.
-func (g *Graph[K, D]) Expand(ctx context.Context, workers, count int, expand Job) (halted bool, err error) {
-	first := g.Expanded
-	halted, err = Each(ctx, workers, count, func(worker, i int) (bool, error) { return expand(worker, first+i) })
-	if !halted && err == nil {
-		g.AddOffered()
-		g.Expanded += count
-	}
-	return halted, err
-}
 
 // AddOffered makes nodes of the states that have been offered.
 func (g *Graph[K, D]) AddOffered() {

@@ -13,9 +13,11 @@ import (
 // residues explores the numbers modulo 1000 from 1, by adding one and by doubling.
 func residues(t *testing.T, workers int) *graph.Graph[int, graph.Edge] {
 	t.Helper()
-	g := graph.New(1, graph.Opening)
+	g := graph.New(1, graph.Edge(0))
 	for g.Pending() > 0 {
-		halted, err := g.Expand(t.Context(), workers, min(g.Pending(), 64), func(_, node int) (bool, error) {
+		count := min(g.Pending(), 64)
+		halted, err := graph.Each(t.Context(), workers, count, func(_, job int) (bool, error) {
+			node := g.Expanded + job
 			n := g.Nodes[node].Key
 			for step, next := range []int{n + 1, n * 2} {
 				edge := graph.EdgeOf(node, step)
@@ -25,6 +27,8 @@ func residues(t *testing.T, workers int) *graph.Graph[int, graph.Edge] {
 		})
 		require.NoError(t, err)
 		require.False(t, halted)
+		g.AddOffered()
+		g.Expanded += count
 	}
 	return g
 }
@@ -37,7 +41,7 @@ func TestShortestPathsOnAnyNumberOfWorkers(t *testing.T) {
 		assert.Equal(t, node.From, node.Data, "the data is that of the first edge")
 		if node.Key == 512 {
 			length := 0
-			for edge := node.From; edge != graph.Opening; edge = g.Nodes[edge.Node()].From {
+			for edge := node.From; edge != 0; edge = g.Nodes[edge>>32-1].From {
 				length++
 			}
 			assert.Equal(t, 9, length)

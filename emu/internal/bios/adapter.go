@@ -37,12 +37,12 @@ func (b *BIOS) installVideoROM() {
 }
 
 // adapterFunctions are those of INT 10h function 12h, by BL.
-var adapterFunctions = functions{
+var adapterFunctions = subfunctions{
 	0x10: (*BIOS).getAdapter,
 	0x20: ignore, // another routine for Print Screen
 	0x30: (*BIOS).chooseScanLines,
 	0x34: (*BIOS).chooseCursorScaling,
-	0x36: (*BIOS).acknowledge, // blanks the screen for a while
+	0x36: (*BIOS).switchScreen,
 }
 
 func (b *BIOS) adapterService() error { return b.dispatchVideo(cpu.BL, &adapterFunctions) }
@@ -58,6 +58,11 @@ func (b *BIOS) getAdapter() error {
 func (b *BIOS) acknowledge() error {
 	b.CPU.SetReg8(cpu.AL, b.CPU.Reg8(cpu.AH))
 	return nil
+}
+
+func (b *BIOS) switchScreen() error {
+	b.chips.Video.SwitchOff(b.CPU.Reg8(cpu.AL) == 1)
+	return b.acknowledge()
 }
 
 // chooseScanLines accepts 200, 350 or 400, all of which give 25 rows.

@@ -3,6 +3,7 @@
 package bios
 
 import (
+	"com86/emu/access"
 	"com86/emu/cpu"
 	"com86/emu/internal/chip"
 )
@@ -19,12 +20,19 @@ type Config struct {
 // with every snapshot.
 type State struct {
 	Mouse    Mouse
+	firstDay int32  // counted from 1 January 2000
 	days     uint16 // midnights passed
 	lostDays uint16 // those of them that MS-DOS has missed
 	locks    byte   // the lock keys that the user has switched on
 
-	clockSet, repeatSet bool // by the program
+	Settings Settings
 }
+
+// Settings are the latest that the program has made. Each is zero until then.
+type Settings struct{ Time, Date, KeyRepeat uint64 }
+
+// Setting makes a value, which may be zero, into one of the [Settings].
+func Setting(high, low uint16) uint64 { return 1<<32 | uint64(high)<<16 | uint64(low) }
 
 // BIOS performs services on the state that it is given.
 type BIOS struct {
@@ -33,8 +41,6 @@ type BIOS struct {
 	// KeptClock is the tick count as the BIOS last stored it, which shows a
 	// program's writes. It is no part of [State], which stays the same while a program idles.
 	KeptClock *uint32
-	// DateReads counts how often the program has been told the date.
-	DateReads uint64
 
 	chips  *chip.Set
 	config Config
@@ -65,37 +71,43 @@ func New(caller *Caller, chips *chip.Set, state *State, config Config) *BIOS {
 	return b
 }
 
-// services is indexed by vector.
-var services = [VectorCount]func(*BIOS) error{
-	vectorDivide:    func(*BIOS) error { return ErrDivide },
-	VectorTimer:     (*BIOS).timerInterrupt,
-	VectorKeyPress:  (*BIOS).keyInterrupt,
-	vectorMouseLine: (*BIOS).mouseInterrupt,
-	VectorVideo:     (*BIOS).videoService,
-	vectorEquipment: (*BIOS).equipment,
-	vectorMemory:    (*BIOS).memorySize,
-	vectorSystem:    (*BIOS).systemService,
-	vectorKeyboard:  (*BIOS).keyboardService,
-	vectorTime:      (*BIOS).timeService,
-	VectorMouse:     (*BIOS).mouseService,
+// function is a service, with what it lets a program read and do.
+type function struct {
+	serve  func(*BIOS) error
+	access access.Set
+}
+
+// services is indexed by vector. Those that have a table of functions declare the rest there.
+var services = [VectorCount]function{
+	vectorDivide:    {func(*BIOS) error { return ErrDivide }, access.Ends},
+	VectorTimer:     {(*BIOS).timerInterrupt, access.Nothing},
+	VectorKeyPress:  {(*BIOS).keyInterrupt, access.Keys},
+	vectorMouseLine: {(*BIOS).mouseInterrupt, access.Pointer | access.Clicks},
+	VectorVideo:     {(*BIOS).videoService, access.Nothing},
+	vectorEquipment: {(*BIOS).equipment, access.Nothing},
+	vectorMemory:    {(*BIOS).memorySize, access.Nothing},
+	vectorSystem:    {(*BIOS).systemService, access.Nothing},
+	vectorKeyboard:  {(*BIOS).keyboardService, access.Nothing},
+	vectorTime:      {(*BIOS).timeService, access.Nothing},
+	VectorMouse:     {(*BIOS).mouseService, access.Nothing},
 }
 
 // Serve performs the service at whose HLT the processor has stopped.
-func (b *BIOS) Serve(vector byte) error {
-	if service := services[vector]; service != nil {
-		return service(b)
-	}
-	return b.UnsupportedFunction(vector)
-}
+func (b *BIOS) Serve(vector byte) error { return b.call(vector, &services[vector]) }
 
 // functions are the services of one vector, by their number in AH.
-type functions [256]func(*BIOS) error
+type functions [256]function
 
 func (b *BIOS) dispatch(vector byte, table *functions) error {
-	if function := table[b.CPU.Reg8(cpu.AH)]; function != nil {
-		return function(b)
+	return b.call(vector, &table[b.CPU.Reg8(cpu.AH)])
+}
+
+func (b *BIOS) call(vector byte, f *function) error {
+	if f.serve == nil {
+		return b.UnsupportedFunction(vector)
 	}
-	return b.UnsupportedFunction(vector)
+	b.Access = f.access
+	return f.serve(b)
 }
 
 // ignore changes no register, which tells a program that probes for a feature that it is absent.

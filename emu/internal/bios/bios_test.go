@@ -149,7 +149,8 @@ func TestTheRingCanBeMoved(t *testing.T) {
 
 func TestMotionIsOnlyTheUsers(t *testing.T) {
 	p := start(t, false)
-	p.Mouse.Press(bios.LeftButton, 330, 97)
+	p.Mouse.Move(330, 97)
+	p.Mouse.Press(bios.LeftButton)
 	p.call(mouse, 4, 0, 0, 0)
 	assert.Equal(t, biostest.Registers{0x0B, 0, 10, 0xFFFA}, p.call(mouse, 0x0B))
 	assert.Equal(t, biostest.Registers{0x0B}, p.call(mouse, 0x0B))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"com86/emu/access"
 	"com86/emu/cpu"
 )
 
@@ -39,6 +40,8 @@ type Host interface {
 	// without waiting for it. The service returns their error as it is.
 	PollInput() error
 	PollClock() error
+	// LooksAtTime says that the program may be in a delay.
+	LooksAtTime()
 	// TookInput says that the program is not in an idle loop.
 	TookInput()
 	// Sleep is [ErrRetry] until some clocks have passed since its first call.
@@ -49,6 +52,8 @@ type Host interface {
 	Print(char byte)
 	PrintError(char byte)
 	RingBell()
+	// Emit sends bytes where neither the screen nor the drive shows them.
+	Emit(to access.Stream, data ...byte)
 
 	// Reads, Writes and Draws say what a service does on the program's behalf,
 	// so that the sanitizer can judge it.
@@ -63,6 +68,8 @@ type Caller struct {
 	Host
 	// Cost is the steps that services have charged for their work.
 	Cost uint64
+	// Access is what the latest service has declared.
+	Access access.Set
 }
 
 // What an interrupt leaves on the stack, as offsets from SP.

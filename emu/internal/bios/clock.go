@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"com86/emu/access"
 	"com86/emu/cpu"
 	"com86/emu/internal/chip"
 )
@@ -22,14 +23,16 @@ func (b *BIOS) Clock() uint32 {
 	return uint32(b.dataWord(dataTicks+2))<<16 | uint32(b.dataWord(dataTicks))
 }
 
-// NoteClockSet records that the program has set the time or the date.
-func (b *BIOS) NoteClockSet() { b.clockSet = true }
-
-// ClockWasSet reports whether it ever has, by a service or in memory.
-func (b *BIOS) ClockWasSet() bool { return b.clockSet || b.Clock() != *b.KeptClock }
+// TimeSet is the time to which the program has last set the clock, by a service or in memory.
+func (b *BIOS) TimeSet() uint64 {
+	if clock := b.Clock(); clock != *b.KeptClock {
+		return Setting(uint16(clock>>16), uint16(clock))
+	}
+	return b.Settings.Time
+}
 
 func (b *BIOS) storeClock(ticks uint32) {
-	b.clockSet = b.ClockWasSet()
+	b.Settings.Time = b.TimeSet()
 	*b.KeptClock = ticks
 	b.setDataWord(dataTicks, uint16(ticks))
 	b.setDataWord(dataTicks+2, uint16(ticks>>16))
@@ -43,10 +46,16 @@ func (b *BIOS) SetClock(ticks uint32) {
 	b.lostDays = 0
 }
 
+// SetDate makes a day the first one, and leaves the time of day.
+func (b *BIOS) SetDate(day time.Time) {
+	b.firstDay = int32(day.Sub(time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)) / (24 * time.Hour))
+	b.days, b.lostDays = 0, 0
+}
+
 // Now is the virtual date and time. Every run starts on 1 January 2000.
 func (b *BIOS) Now() time.Time {
 	hundredths := uint64(b.Clock()) * chip.ClocksPerTick * 100 / chip.ClockHz
-	midnight := time.Date(2000, 1, 1+int(b.days), 0, 0, 0, 0, time.UTC)
+	midnight := time.Date(2000, 1, 1+int(b.firstDay)+int(b.days), 0, 0, 0, 0, time.UTC)
 	return midnight.Add(time.Duration(hundredths) * 10 * time.Millisecond)
 }
 
@@ -109,10 +118,10 @@ func (b *BIOS) countTick() {
 }
 
 var timeFunctions = functions{
-	0x00: (*BIOS).getTicks,
-	0x01: (*BIOS).setTicks,
-	0x02: (*BIOS).getTime,
-	0x04: (*BIOS).getDate,
+	0x00: {(*BIOS).getTicks, access.Clock},
+	0x01: {(*BIOS).setTicks, access.Configures},
+	0x02: {(*BIOS).getTime, access.Clock},
+	0x04: {(*BIOS).getDate, access.Date},
 }
 
 // timeService is INT 1Ah.
@@ -133,8 +142,8 @@ func (b *BIOS) getTicks() error {
 }
 
 func (b *BIOS) setTicks() error {
-	b.NoteClockSet()
 	b.storeClock(uint32(b.CPU.Reg(cpu.CX))<<16 | uint32(b.CPU.Reg(cpu.DX)))
+	b.Settings.Time = Setting(b.CPU.Reg(cpu.CX), b.CPU.Reg(cpu.DX))
 	b.setData(dataMidnight, 0)
 	return nil
 }
@@ -160,8 +169,7 @@ func (b *BIOS) getDate() error {
 
 // Today is [BIOS.Now] for a service that tells the program the date.
 func (b *BIOS) Today() time.Time {
-	b.DateReads++
-	b.Reads(ClockBytes)
+	b.LooksAtTime()
 	return b.Now()
 }
 

@@ -69,8 +69,13 @@ func (b *BIOS) ForgetKeyFlags() {
 	}
 }
 
-// GetsShiftState reports whether a call, which is about to be served, asks for the shift state.
-func (b *BIOS) GetsShiftState(vector byte) bool {
-	function := b.CPU.Reg8(cpu.AH)
-	return vector == vectorKeyboard && (function == 0x02 || function == 0x12)
+// CursorData has the cursor of each page.
+var CursorData = cpu.Range{Start: inData(dataCursors).Linear(), End: inData(dataCursorShape).Linear()}
+
+// SetShiftState is the user's doing: it puts shift keys down and switches lock keys on, by the bits of INT 16h function 02h.
+func (b *BIOS) SetShiftState(state byte) {
+	b.locks ^= (state ^ b.ShiftState()) & lockKeys
+	b.setData(dataShiftKeys, state)
+	b.setDataBits(dataKeysDown, leftCtrlDown, state&ctrlDown != 0)
+	b.setDataBits(dataKeysDown, leftAltDown, state&altDown != 0)
 }

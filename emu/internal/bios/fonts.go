@@ -1,6 +1,9 @@
 package bios
 
 import (
+	"cmp"
+	"hash/crc32"
+
 	"com86/emu/cpu"
 	"com86/emu/internal/chip"
 )
@@ -33,19 +36,17 @@ func (b *BIOS) installFonts() {
 	}
 }
 
-// fontFunctions are those of INT 10h function 11h, by AL. A frame has the codes
-// of its characters and not their shapes, so loading a font for a text mode
-// is only noted, unless it also changes the number of rows.
-var fontFunctions = functions{
-	0x00: (*BIOS).loadFont,
-	0x01: (*BIOS).loadFont,
-	0x02: (*BIOS).loadFont,
-	0x03: ignore,
-	0x04: ignore,
-	0x10: (*BIOS).loadAndResize,
+// fontFunctions are those of INT 10h function 11h, by AL.
+var fontFunctions = subfunctions{
+	0x00: (*BIOS).loadOwnFont,
+	0x01: func(b *BIOS) error { return b.loadFont(mediumFont, 0, 256, 14) },
+	0x02: func(b *BIOS) error { return b.loadFont(smallFont, 0, 256, 8) },
+	0x03: (*BIOS).chooseFontBlocks,
+	0x04: func(b *BIOS) error { return b.loadFont(largeFont, 0, 256, 16) },
+	0x10: func(b *BIOS) error { return cmp.Or(b.loadOwnFont(), b.resizeText(b.CPU.Reg8(cpu.BH))) },
 	0x11: func(b *BIOS) error { return b.resizeText(14) },
 	0x12: func(b *BIOS) error { return b.resizeText(8) },
-	0x14: func(b *BIOS) error { return b.resizeText(16) },
+	0x14: func(b *BIOS) error { return cmp.Or(b.loadFont(largeFont, 0, 256, 16), b.resizeText(16)) },
 	0x20: (*BIOS).chooseUpperHalf,
 	0x21: func(b *BIOS) error { return b.chooseGlyphs(b.Pointer(cpu.ES, cpu.BP), b.CPU.Reg(cpu.CX)) },
 	0x22: func(b *BIOS) error { return b.chooseGlyphs(mediumFont, 14) },
@@ -56,14 +57,35 @@ var fontFunctions = functions{
 
 func (b *BIOS) fontService() error { return b.dispatchVideo(cpu.AL, &fontFunctions) }
 
-func (b *BIOS) loadFont() error {
-	b.chips.Video.NoteFont()
+func (b *BIOS) loadOwnFont() error {
+	return b.loadFont(b.Pointer(cpu.ES, cpu.BP), int(b.CPU.Reg(cpu.DX)), int(b.CPU.Reg(cpu.CX)), int(b.CPU.Reg8(cpu.BH)))
+}
+
+// loadFont replaces the top rows of some characters, in the block that BL names.
+func (b *BIOS) loadFont(from cpu.Address, first, count, height int) error {
+	const chars, rows = 256, 16
+	shapes := make([]byte, max(min(count, chars-first), 0)*height)
+	b.CPU.Read(from.Linear(), shapes)
+	b.Cost += screenCost
+	video := &b.chips.Video
+	if block := b.CPU.Reg8(cpu.BL) % 8; block != 0 {
+		video.OtherFonts = crc32.Update(video.OtherFonts, crc32.IEEETable, append(shapes, block, byte(first), byte(height)))
+		return nil
+	}
+	usual := string(b.config.Fonts.Large)
+	font := []byte(cmp.Or(video.Font, usual))
+	for i := 0; i*height < len(shapes); i++ {
+		copy(font[(first+i)*rows:][:rows], shapes[i*height:][:height])
+	}
+	if video.Font = string(font); video.Font == usual {
+		video.Font = ""
+	}
 	return nil
 }
 
-func (b *BIOS) loadAndResize() error {
-	b.chips.Video.NoteFont()
-	return b.resizeText(b.CPU.Reg8(cpu.BH))
+func (b *BIOS) chooseFontBlocks() error {
+	b.chips.Video.FontBlocks = b.CPU.Reg8(cpu.BL)
+	return nil
 }
 
 func (b *BIOS) resizeText(height byte) error {

@@ -1,6 +1,9 @@
 package bios
 
-import "com86/emu/cpu"
+import (
+	"com86/emu/access"
+	"com86/emu/cpu"
+)
 
 // Key is what INT 16h returns in AX: a scan code above a character. The keys
 // that are typed ahead live in the data area's ring, as on a PC.
@@ -106,17 +109,17 @@ func (b *BIOS) DropEnhancedKeys() {
 }
 
 var keyboardFunctions = functions{
-	0x00: (*BIOS).readOriginalKey,
-	0x01: (*BIOS).pollOriginalKey,
-	0x02: (*BIOS).getShiftKeys,
-	0x03: (*BIOS).setRepeat,
-	0x05: (*BIOS).storeKey,
-	0x10: (*BIOS).readKey,
-	0x11: (*BIOS).pollKey,
-	0x12: (*BIOS).getAllShiftKeys,
+	0x00: {(*BIOS).readOriginalKey, access.Keys},
+	0x01: {(*BIOS).pollOriginalKey, access.Keys},
+	0x02: {(*BIOS).getShiftKeys, access.ShiftState},
+	0x03: {(*BIOS).setRepeat, access.Configures},
+	0x05: {(*BIOS).storeKey, access.Keys},
+	0x10: {(*BIOS).readKey, access.Keys},
+	0x11: {(*BIOS).pollKey, access.Keys},
+	0x12: {(*BIOS).getAllShiftKeys, access.ShiftState},
 	// Probes for resident programs.
-	0x55: ignore,
-	0xFF: ignore,
+	0x55: {ignore, access.Nothing},
+	0xFF: {ignore, access.Nothing},
 }
 
 // keyboardService is INT 16h.
@@ -191,17 +194,13 @@ func (b *BIOS) storeKey() error {
 // setRepeat only notes the call: how often a key repeats is up to a script.
 func (b *BIOS) setRepeat() error {
 	const setsRate = 0x05
-	b.repeatSet = b.repeatSet || b.CPU.Reg8(cpu.AL) == setsRate
+	if b.CPU.Reg8(cpu.AL) == setsRate {
+		b.Settings.KeyRepeat = Setting(0, b.CPU.Reg(cpu.BX))
+	}
 	return nil
 }
 
-// KeyboardTweak says how the program has changed the way that keys work, or is empty.
-func (b *BIOS) KeyboardTweak() string {
-	switch {
-	case (b.ShiftState()^b.locks)&(capsLockOn|numLockOn|scrollLockOn) != 0:
-		return "switched a lock key"
-	case b.repeatSet:
-		return "set the rate at which keys repeat"
-	}
-	return ""
-}
+const lockKeys = capsLockOn | numLockOn | scrollLockOn
+
+// SwitchedLocks are the lock keys that the program has switched, as bits of the shift state.
+func (b *BIOS) SwitchedLocks() byte { return (b.ShiftState() ^ b.locks) & lockKeys }

@@ -36,8 +36,20 @@ type Mouse struct {
 	wanted, events uint16
 	sensitivity    [3]uint16
 	page           uint16
-	tweaked        bool // the pointer's shape or speed has been set
+	settings       [mouseSettings]uint32 // a checksum of each that has been made
 }
+
+type mouseSetting uint8
+
+const (
+	graphicsShape mouseSetting = iota
+	textShape
+	mickeysToAPixel
+	hidingArea
+	doublingSpeed
+	sensitivity
+	mouseSettings
+)
 
 // Axis is the pointer's position in one direction, and its range.
 type Axis struct {
@@ -93,12 +105,13 @@ func (m *Mouse) forgetMotion() {
 // Shown reports whether the pointer is on the screen.
 func (m *Mouse) Shown() bool { return m.hidden == 0 }
 
-// Tweak describes a change to the pointer's shape, speed or page since the reset, or is empty.
-func (m *Mouse) Tweak() string {
-	if m.tweaked || m.page != 0 {
-		return "set the pointer's shape, speed or page"
+// Settings is a checksum of the pointer's shape, speed and page. It is zero if none has been set since the reset.
+func (m *Mouse) Settings() uint32 {
+	sum := uint32(m.page)
+	for _, setting := range m.settings {
+		sum = 31*sum + setting
 	}
-	return ""
+	return sum
 }
 
 // Park puts the pointer in the middle, and forgets past clicks.
@@ -112,13 +125,17 @@ func (m *Mouse) Park() {
 
 func (m *Mouse) log(l *buttonLog) { *l = buttonLog{l.count + 1, m.X.Position, m.Y.Position} }
 
-// Press moves the pointer and presses a button.
-func (m *Mouse) Press(button Button, x, y int16) {
+// Move moves the mouse.
+func (m *Mouse) Move(x, y int16) {
 	if x != m.X.Position || y != m.Y.Position {
 		m.happen(moved)
 	}
 	m.X.moveTo(x)
 	m.Y.moveTo(y)
+}
+
+// Press presses a button.
+func (m *Mouse) Press(button Button) {
 	m.happen(pressed << (2 * button))
 	m.buttons = 1 << button
 	m.log(&m.presses[button])

@@ -1,47 +1,50 @@
 package bios
 
 import (
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 
+	"com86/emu/access"
 	"com86/emu/cpu"
 	"com86/emu/internal/chip"
 )
 
 // mouseFunctions are indexed by AX.
-var mouseFunctions = [...]func(*BIOS) error{
-	0x00: (*BIOS).resetMouse,
-	0x01: (*BIOS).showPointer,
-	0x02: (*BIOS).hidePointer,
-	0x03: (*BIOS).getMouseState,
-	0x04: (*BIOS).movePointer,
-	0x05: (*BIOS).getPresses,
-	0x06: (*BIOS).getReleases,
-	0x07: func(b *BIOS) error { return b.limitPointer(&b.Mouse.X) },
-	0x08: func(b *BIOS) error { return b.limitPointer(&b.Mouse.Y) },
-	0x09: (*BIOS).tweakPointer, // the pointer's shape in graphics, which a frame does not show
-	0x0A: (*BIOS).tweakPointer, // and in text
-	0x0B: (*BIOS).getMotion,
-	0x0C: (*BIOS).setMouseHandler,
-	0x0F: (*BIOS).tweakPointer, // mickeys to a pixel: clicks are given in pixels
-	0x10: (*BIOS).tweakPointer, // where the pointer hides by itself
-	0x13: (*BIOS).tweakPointer, // the speed at which motion doubles
-	0x14: (*BIOS).swapMouseHandler,
-	0x1A: (*BIOS).setSensitivity,
-	0x1B: (*BIOS).getSensitivity,
-	0x1C: ignore, // the rate of reports
-	0x1D: (*BIOS).setMousePage,
-	0x1E: (*BIOS).getMousePage,
-	0x21: (*BIOS).resetMouse,
-	0x24: (*BIOS).getMouseVersion,
+var mouseFunctions = [...]function{
+	0x00: {(*BIOS).resetMouse, access.Configures},
+	0x01: {(*BIOS).showPointer, access.Configures},
+	0x02: {(*BIOS).hidePointer, access.Configures},
+	0x03: {(*BIOS).getMouseState, access.Pointer | access.Clicks},
+	0x04: {(*BIOS).movePointer, access.Configures},
+	0x05: {(*BIOS).getPresses, access.Clicks},
+	0x06: {(*BIOS).getReleases, access.Clicks},
+	0x07: {func(b *BIOS) error { return b.limitPointer(&b.Mouse.X) }, access.Configures},
+	0x08: {func(b *BIOS) error { return b.limitPointer(&b.Mouse.Y) }, access.Configures},
+	0x09: {(*BIOS).shapePointer, access.Configures},
+	0x0A: {notes(textShape, cpu.BX, cpu.CX, cpu.DX), access.Configures},
+	0x0B: {(*BIOS).getMotion, access.Pointer},
+	0x0C: {(*BIOS).setMouseHandler, access.Nothing},
+	0x0F: {notes(mickeysToAPixel, cpu.CX, cpu.DX), access.Configures}, // clicks are given in pixels
+	0x10: {notes(hidingArea, cpu.CX, cpu.DX, cpu.SI, cpu.DI), access.Configures},
+	0x13: {notes(doublingSpeed, cpu.DX), access.Configures},
+	0x14: {(*BIOS).swapMouseHandler, access.Nothing},
+	0x1A: {(*BIOS).setSensitivity, access.Configures},
+	0x1B: {(*BIOS).getSensitivity, access.Nothing},
+	0x1C: {ignore, access.Nothing}, // the rate of reports
+	0x1D: {(*BIOS).setMousePage, access.Configures},
+	0x1E: {(*BIOS).getMousePage, access.Nothing},
+	0x21: {(*BIOS).resetMouse, access.Configures},
+	0x24: {(*BIOS).getMouseVersion, access.Nothing},
 }
 
 // mouseService is INT 33h.
 func (b *BIOS) mouseService() error {
 	function := int(b.CPU.Reg(cpu.AX))
-	if function >= len(mouseFunctions) || mouseFunctions[function] == nil {
+	if function >= len(mouseFunctions) || mouseFunctions[function].serve == nil {
 		return Unsupported(fmt.Sprintf("INT 33h function %02Xh", function))
 	}
-	return mouseFunctions[function](b)
+	return b.call(VectorMouse, &mouseFunctions[function])
 }
 
 func (b *BIOS) resetMouse() error {
@@ -52,9 +55,23 @@ func (b *BIOS) resetMouse() error {
 	return nil
 }
 
-func (b *BIOS) tweakPointer() error {
-	b.Mouse.tweaked = true
+// notes makes a function whose arguments are only remembered, since no frame shows them.
+func notes(setting mouseSetting, arguments ...cpu.Reg16) func(*BIOS) error {
+	return func(b *BIOS) error { return b.noteMouseSetting(setting, nil, arguments...) }
+}
+
+func (b *BIOS) noteMouseSetting(setting mouseSetting, data []byte, arguments ...cpu.Reg16) error {
+	for _, register := range arguments {
+		data = binary.LittleEndian.AppendUint16(data, b.CPU.Reg(register))
+	}
+	b.Mouse.settings[setting] = crc32.ChecksumIEEE(data)
 	return nil
+}
+
+func (b *BIOS) shapePointer() error {
+	masks := make([]byte, 64)
+	b.CPU.Read(b.Pointer(cpu.ES, cpu.DX).Linear(), masks)
+	return b.noteMouseSetting(graphicsShape, masks, cpu.BX, cpu.CX)
 }
 
 func (b *BIOS) showPointer() error {
@@ -143,7 +160,7 @@ func (b *BIOS) setSensitivity() error {
 	for i, register := range sensitivityRegisters {
 		b.Mouse.sensitivity[i] = min(b.CPU.Reg(register), 100)
 	}
-	return b.tweakPointer()
+	return b.noteMouseSetting(sensitivity, nil, sensitivityRegisters[:]...)
 }
 
 func (b *BIOS) getSensitivity() error {

@@ -9,7 +9,7 @@ import (
 const textColours = 16
 
 // paletteFunctions are those of INT 10h function 10h, by AL.
-var paletteFunctions = functions{
+var paletteFunctions = subfunctions{
 	0x00: (*BIOS).setAttribute,
 	0x01: (*BIOS).setOverscan,
 	0x02: (*BIOS).setAttributes,

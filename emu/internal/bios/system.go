@@ -3,6 +3,7 @@ package bios
 import (
 	"math"
 
+	"com86/emu/access"
 	"com86/emu/cpu"
 	"com86/emu/internal/chip"
 )
@@ -24,14 +25,14 @@ func (b *BIOS) installIdentity() {
 }
 
 var systemFunctions = functions{
-	0x10: (*BIOS).refuse, // TopView and DESQview
-	0x4F: (*BIOS).interceptKey,
-	0x84: (*BIOS).getJoystick,
-	0x86: (*BIOS).sleep,
-	0x88: (*BIOS).getExtendedMemory,
-	0x90: (*BIOS).succeed, // a device is busy
-	0x91: (*BIOS).succeed, // and is done
-	0xC0: (*BIOS).getConfiguration,
+	0x10: {(*BIOS).refuse, access.Nothing}, // TopView and DESQview
+	0x4F: {(*BIOS).interceptKey, access.Nothing},
+	0x84: {(*BIOS).getJoystick, access.Nothing},
+	0x86: {(*BIOS).sleep, access.Nothing},
+	0x88: {(*BIOS).getExtendedMemory, access.Nothing},
+	0x90: {(*BIOS).succeed, access.Nothing}, // a device is busy
+	0x91: {(*BIOS).succeed, access.Nothing}, // and is done
+	0xC0: {(*BIOS).getConfiguration, access.Nothing},
 }
 
 // systemService is INT 15h.

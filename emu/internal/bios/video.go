@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
+	"com86/emu/access"
 	"com86/emu/cpu"
 	"com86/emu/internal/chip"
 )
@@ -16,35 +17,35 @@ const (
 )
 
 var videoFunctions = functions{
-	0x00: (*BIOS).chooseMode,
-	0x01: (*BIOS).chooseCursorShape,
-	0x02: (*BIOS).placeCursor,
-	0x03: (*BIOS).getCursor,
-	0x04: (*BIOS).getLightPen,
-	0x05: (*BIOS).choosePage,
-	0x06: (*BIOS).scrollUp,
-	0x07: (*BIOS).scrollDown,
-	0x08: (*BIOS).getCell,
-	0x09: (*BIOS).fillWithColour,
-	0x0A: (*BIOS).fillKeepingColour,
-	0x0B: (*BIOS).chooseBorder,
-	0x0C: (*BIOS).putPixel,
-	0x0D: (*BIOS).getPixel,
-	0x0E: (*BIOS).printAL,
-	0x0F: (*BIOS).getMode,
-	0x10: (*BIOS).paletteService,
-	0x11: (*BIOS).fontService,
-	0x12: (*BIOS).adapterService,
-	0x13: (*BIOS).writeString,
-	0x1A: (*BIOS).getDisplays,
-	0x1B: (*BIOS).getVideoState,
+	0x00: {(*BIOS).chooseMode, access.Draws | access.Configures},
+	0x01: {(*BIOS).chooseCursorShape, access.Draws | access.Configures},
+	0x02: {(*BIOS).placeCursor, access.Draws},
+	0x03: {(*BIOS).getCursor, access.Screen},
+	0x04: {(*BIOS).getLightPen, access.Nothing},
+	0x05: {(*BIOS).choosePage, access.Draws | access.Configures},
+	0x06: {(*BIOS).scrollUp, access.Draws},
+	0x07: {(*BIOS).scrollDown, access.Draws},
+	0x08: {(*BIOS).getCell, access.Screen},
+	0x09: {(*BIOS).fillWithColour, access.Draws},
+	0x0A: {(*BIOS).fillKeepingColour, access.Draws},
+	0x0B: {(*BIOS).chooseBorder, access.Draws | access.Configures},
+	0x0C: {(*BIOS).putPixel, access.Draws},
+	0x0D: {(*BIOS).getPixel, access.Screen},
+	0x0E: {(*BIOS).printAL, access.Prints | access.Sounds},
+	0x0F: {(*BIOS).getMode, access.Nothing},
+	0x10: {(*BIOS).paletteService, access.Draws | access.Configures},
+	0x11: {(*BIOS).fontService, access.Draws | access.Configures},
+	0x12: {(*BIOS).adapterService, access.Draws | access.Configures},
+	0x13: {(*BIOS).writeString, access.Draws | access.Sounds},
+	0x1A: {(*BIOS).getDisplays, access.Nothing},
+	0x1B: {(*BIOS).getVideoState, access.Screen},
 	// Probes for what this PC lacks.
-	0x6F: ignore, // Video Seven
-	0xCC: ignore, // UltraVision
-	0xEF: ignore, // the Hercules driver
-	0xFA: ignore, // the EGA register library
-	0xFE: ignore, // TopView's screen buffer
-	0xFF: ignore, // and its update
+	0x6F: {ignore, access.Nothing}, // Video Seven
+	0xCC: {ignore, access.Nothing}, // UltraVision
+	0xEF: {ignore, access.Nothing}, // the Hercules driver
+	0xFA: {ignore, access.Nothing}, // the EGA register library
+	0xFE: {ignore, access.Nothing}, // TopView's screen buffer
+	0xFF: {ignore, access.Nothing}, // and its update
 }
 
 // videoService is INT 10h.
@@ -65,8 +66,11 @@ func destroysAX(function byte) bool {
 	return function <= lastDestroying && function != lightPen && function != readCell
 }
 
+// subfunctions share the declaration of their function.
+type subfunctions [256]func(*BIOS) error
+
 // dispatchVideo finds a subfunction by its number in a register.
-func (b *BIOS) dispatchVideo(register cpu.Reg8, table *functions) error {
+func (b *BIOS) dispatchVideo(register cpu.Reg8, table *subfunctions) error {
 	if function := table[b.CPU.Reg8(register)]; function != nil {
 		return function(b)
 	}

@@ -15,9 +15,6 @@ func (c *Calendar) Select(value byte) (supported bool) {
 	return supported
 }
 
-// DateSelected reports whether the selected register is a part of the date.
-func (c *Calendar) DateSelected() bool { return c.index >= 0x06 && c.index <= 0x09 || c.index == 0x32 }
-
 // Read is IN from port 71h at some moment.
 func (c *Calendar) Read(now time.Time) byte {
 	value, _ := c.register(now)

@@ -61,8 +61,11 @@ func TestTimerModes(t *testing.T) {
 		assert.True(t, channel.Write(2712>>8))
 		assert.Equal(t, want.hz, chips.Pitch(), "%X", control)
 
-		require.True(t, chips.Timer.Control(0x80, 1000))
-		assert.Equal(t, want.count, int(channel.Read(7))|int(channel.Read(5))<<8, "latched, %X", control)
+		require.True(t, chips.Timer.Control(0x80, channel.Count(1000)))
+		low, _ := channel.Read(7)
+		high, last := channel.Read(5)
+		assert.True(t, last)
+		assert.Equal(t, want.count, int(low)|int(high)<<8, "latched, %X", control)
 		channel.Write(1)
 		assert.Equal(t, want.restarts, channel.Write(1), "%X", control)
 	}
@@ -120,7 +123,7 @@ func TestPalettePorts(t *testing.T) {
 	p.StartReading(44)
 	assert.Equal(t, []byte{63, 63, 0, 47}, []byte{p.Read(), p.Read(), p.Read(), p.Read()})
 	p.Mask = 1
-	assert.Equal(t, []byte{4, 5, 6, 0, 0, 42, 4, 5, 6}, p.Shown()[:9])
+	assert.Equal(t, []byte{4, 5, 6, 0, 0, 42, 4, 5, 6}, []byte(p.Shown()[:9]))
 }
 
 func TestAReshapedScreenIsKnown(t *testing.T) {

@@ -8,7 +8,9 @@ type Keyboard struct {
 	unread   bool
 	disabled bool
 
-	awaitsArgument bool // of a command
+	command byte // that awaits its argument
+	// Lights and Rate have the command above its latest argument, or are zero.
+	Lights, Rate uint16
 }
 
 // KeyboardCapacity is how many codes can wait.
@@ -62,10 +64,12 @@ func (k *Keyboard) Status() byte {
 func (k *Keyboard) Write(value byte) (supported bool) {
 	const setLights, setRate, enable, acknowledge = 0xED, 0xF3, 0xF4, "\xFA"
 	switch {
-	case k.awaitsArgument:
-		k.awaitsArgument = false
+	case k.command == setLights:
+		k.Lights, k.command = setLights<<8|uint16(value), 0
+	case k.command == setRate:
+		k.Rate, k.command = setRate<<8|uint16(value), 0
 	case value == setLights || value == setRate:
-		k.awaitsArgument = true
+		k.command = value
 	case value != enable:
 		return false
 	}

@@ -83,7 +83,7 @@ func (v *VideoController) WriteSequencer(value byte) (supported bool) {
 		v.off = value&screenOff != 0
 		return true
 	case fontChoice:
-		v.ownFont = v.ownFont || value != 0
+		v.FontBlocks = value
 		return true
 	}
 	return value == v.ReadSequencer()

@@ -40,13 +40,16 @@ func (p *Palette) SetColour(index byte, colour Colour) {
 }
 
 // Shown is the colour that each value of a pixel has on the screen.
-func (p *Palette) Shown() []byte {
+func (p *Palette) Shown() string {
+	if p.Mask == 0xFF {
+		return p.colours
+	}
 	shown := make([]byte, 0, PaletteSize)
 	for pixel := range 256 {
 		colour := p.Colour(byte(pixel) & p.Mask)
 		shown = append(shown, colour[:]...)
 	}
-	return shown
+	return string(shown)
 }
 
 // StartReading is OUT to port 3C7h.

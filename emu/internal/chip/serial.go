@@ -6,7 +6,6 @@ type Serial struct {
 	interrupts                byte
 	lineControl, modemControl byte
 	scratch                   byte
-	sent                      bool
 }
 
 // SerialPorts are the first ports of COM1 and COM2.
@@ -54,8 +53,6 @@ func (s *Serial) Write(register int, value byte) (supported bool) {
 	switch {
 	case s.showsDivisor(register):
 		s.divisor[register] = value
-	case register == serialData:
-		s.sent = true
 	case register == serialInterrupts:
 		s.interrupts = value & 0x0F
 		return value&whenSent == 0
@@ -70,5 +67,8 @@ func (s *Serial) Write(register int, value byte) (supported bool) {
 	return true
 }
 
-// Sent reports whether the program has ever sent a byte.
-func (s *Serial) Sent() bool { return s.sent }
+// Sends reports whether a write to a register goes out on the line.
+func (s *Serial) Sends(register int) bool { return register == serialData && !s.showsDivisor(register) }
+
+// Format is the divisor of the baud rate, and the layout of a character.
+func (s *Serial) Format() [3]byte { return [...]byte{s.divisor[0], s.divisor[1], s.lineControl} }

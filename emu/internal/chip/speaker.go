@@ -3,7 +3,6 @@ package chip
 // Speaker is port 61h, whose low two bits connect the timer to the speaker.
 type Speaker struct {
 	control byte
-	clicked bool
 }
 
 const gateAndData = 0x03
@@ -22,11 +21,17 @@ func (b *Board) ReadSpeaker(clocks, left uint32) byte {
 	return value
 }
 
-// Write is OUT to port 61h.
-func (s *Speaker) Write(value byte) {
+// Write is OUT to port 61h. It reports whether that clicks the speaker, which makes a sound but no tone.
+func (s *Speaker) Write(value byte) (clicks bool) {
 	const dataAlone = 0x02
-	s.clicked = s.clicked || s.control&gateAndData == dataAlone && value&gateAndData == 0
+	clicks = s.control&gateAndData == dataAlone && value&gateAndData == 0
 	s.control = value & 0x0F
+	return clicks
+}
+
+// PlaysSamples reports whether each count for the speaker's channel makes a single pulse.
+func (b *Board) PlaysSamples() bool {
+	return b.Speaker.control&gateAndData == gateAndData && !b.Timer.Channels[SpeakerChannel].Repeats()
 }
 
 // Pitch is what the speaker sounds, in Hz, or 0 in silence.

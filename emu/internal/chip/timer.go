@@ -22,12 +22,12 @@ func NewTimer() Timer {
 	return Timer{Channels: [3]TimerChannel{RefreshChannel: {reload: refreshPeriod, access: lowOnly, mode: rate}}}
 }
 
-// Control is OUT to port 43h. Left is the clocks to the end of the count of the
+// Control is OUT to port 43h. Count is that of the
 // channel which the value names. It reports false for decimal counting, for the
 // modes that wait for a gate, and for the 8254's read-back.
-func (t *Timer) Control(value byte, left uint32) (supported bool) {
+func (t *Timer) Control(value byte, count uint16) (supported bool) {
 	channel := int(value >> 6)
-	return channel < len(t.Channels) && t.Channels[channel].control(value, left)
+	return channel < len(t.Channels) && t.Channels[channel].control(value, count)
 }
 
 // TimerChannel is one counter of the [Timer].
@@ -64,8 +64,8 @@ const (
 // Repeats reports whether the count starts again at its end.
 func (t *TimerChannel) Repeats() bool { return t.mode != oneShot }
 
-// count is the counter's value, with some clocks left to its end.
-func (t *TimerChannel) count(left uint32) uint16 {
+// Count is the counter's value, with some clocks left to its end.
+func (t *TimerChannel) Count(left uint32) uint16 {
 	if t.mode == squareWave {
 		return uint16(2*left%t.Period()) &^ 1
 	}
@@ -90,13 +90,13 @@ func (t *TimerChannel) Period() uint32 {
 	return uint32(t.reload)
 }
 
-func (t *TimerChannel) control(value byte, left uint32) (supported bool) {
+func (t *TimerChannel) control(value byte, count uint16) (supported bool) {
 	const latchCommand, decimal = 0, 0x01
 	field := value >> 4 & 3
 	if field == latchCommand {
 		if !t.latched {
 			t.latched = true
-			t.latch = t.count(left)
+			t.latch = count
 			t.readHigh = false
 		}
 		return true
@@ -138,9 +138,8 @@ func (t *TimerChannel) Write(value byte) (restarts bool) {
 	return restarts
 }
 
-// Read is IN from the channel's port, with some clocks left to the end of its count.
-func (t *TimerChannel) Read(left uint32) byte {
-	count := t.count(left)
+// Read is IN from the channel's port, at some count. It reports whether that was the count's last byte.
+func (t *TimerChannel) Read(count uint16) (value byte, last bool) {
 	if t.latched {
 		count = t.latch
 	}
@@ -152,5 +151,5 @@ func (t *TimerChannel) Read(left uint32) byte {
 		t.latched = false
 		t.latch = 0
 	}
-	return byte(count)
+	return byte(count), !t.readHigh
 }

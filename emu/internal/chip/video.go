@@ -21,10 +21,17 @@ type VideoController struct {
 	Attributes Attributes
 	Palette    Palette
 
-	registers    [0x19]byte
-	mode         byte
-	blanking     bool
-	off, ownFont bool
+	// Font has 16 rows for each character of text. It is empty while they are the BIOS's own.
+	Font string
+	// OtherFonts is a checksum of the fonts in the other blocks, and FontBlocks chooses among them.
+	OtherFonts uint32
+	FontBlocks byte
+	// Blanking is the quick bit of port 3DAh.
+	Blanking bool
+
+	registers [0x19]byte
+	mode      byte
+	off       bool
 }
 
 const (
@@ -100,11 +107,11 @@ func (v *VideoController) Write(value byte) {
 func (v *VideoController) Status(clocks uint32) byte {
 	const blank, retrace = 0x01, 0x08
 	v.Attributes.expectsData = false
-	v.blanking = !v.blanking
+	v.Blanking = !v.Blanking
 	switch {
 	case clocks%ClocksPerFrame >= ClocksPerFrame*9/10:
 		return blank | retrace
-	case v.blanking:
+	case v.Blanking:
 		return blank
 	}
 	return 0

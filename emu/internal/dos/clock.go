@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"com86/emu/cpu"
+	"com86/emu/internal/bios"
 	"com86/emu/internal/drive"
 )
 
@@ -68,7 +69,7 @@ func (d *DOS) setDate() error {
 		c.SetReg8(cpu.AL, 0xFF)
 		return nil
 	}
-	d.bios.NoteClockSet()
+	d.bios.Settings.Date = bios.Setting(c.Reg(cpu.CX), c.Reg(cpu.DX))
 	d.shiftTo(date)
 	c.SetReg8(cpu.AL, 0)
 	return nil
@@ -83,7 +84,7 @@ func (d *DOS) setTime() error {
 		c.SetReg8(cpu.AL, 0xFF)
 		return nil
 	}
-	d.bios.NoteClockSet()
+	d.bios.Settings.Time = bios.Setting(c.Reg(cpu.CX), c.Reg(cpu.DX))
 	if d.config.IBM {
 		today := d.shifted(d.bios.Now())
 		hundredths := ((hour*60+minute)*60+second)*100 + hundredth

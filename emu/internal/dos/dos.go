@@ -9,6 +9,7 @@ import (
 	"errors"
 	"io"
 
+	"com86/emu/access"
 	"com86/emu/cpu"
 	"com86/emu/internal/bios"
 	"com86/emu/internal/drive"
@@ -104,117 +105,127 @@ func New(b *bios.BIOS, state *State, config Config) *DOS {
 
 type service = func(*DOS) error
 
-// services is indexed by vector.
-var services = [bios.VectorCount]service{
-	vectorExit:        (*DOS).exitByCS,
-	vectorDOS:         (*DOS).enter,
-	vectorBreak:       (*DOS).abort,
-	vectorResident:    (*DOS).stayResidentByBytes,
-	vectorIdle:        (*DOS).doNothing,
-	vectorFastConsole: (*DOS).printFast,
-	vectorNetwork:     (*DOS).doNothing,
-	vectorMultiplex:   (*DOS).multiplex,
-	vectorCPM:         (*DOS).refuseCPM,
+// function is a service, with what it lets a program read and do.
+type function struct {
+	serve  service
+	access access.Set
 }
 
+// services is indexed by vector.
+var services = [bios.VectorCount]function{
+	vectorExit:        {(*DOS).exitByCS, access.Ends},
+	vectorDOS:         {(*DOS).enter, access.Nothing},
+	vectorBreak:       {(*DOS).abort, access.Ends},
+	vectorResident:    {(*DOS).stayResidentByBytes, access.Ends},
+	vectorIdle:        {(*DOS).doNothing, access.Nothing},
+	vectorFastConsole: {(*DOS).printFast, access.Prints | access.Sounds},
+	vectorNetwork:     {(*DOS).doNothing, access.Nothing},
+	vectorMultiplex:   {(*DOS).multiplex, access.Nothing},
+	vectorCPM:         {(*DOS).refuseCPM, access.Nothing},
+}
+
+// anyHandle is all that a handle may lead to. Even reading one may echo.
+const anyHandle = access.Keys | access.Drive | access.Prints | access.Sounds | access.ChangesFiles | access.Sends
+
 // functions are those of INT 21h, by their number in AH.
-var functions = [256]service{
-	0x00: (*DOS).exitByCS,
-	0x01: (*DOS).readCharAndEcho,
-	0x02: (*DOS).printDL,
-	0x06: (*DOS).directConsole,
-	0x07: (*DOS).readRawChar,
-	0x08: (*DOS).readChar,
-	0x09: (*DOS).printString,
-	0x0A: (*DOS).readLine,
-	0x0B: (*DOS).pollChar,
-	0x0C: (*DOS).flushThenRead,
-	0x0D: (*DOS).doNothing, // flushes the disks
-	0x0E: (*DOS).selectDrive,
-	0x19: (*DOS).getDrive,
-	0x1A: (*DOS).setTransferArea,
-	0x25: (*DOS).setVector,
-	0x26: (*DOS).copyPSP,
-	0x29: (*DOS).parseName,
-	0x2A: (*DOS).getDate,
-	0x2B: (*DOS).setDate,
-	0x2C: (*DOS).getTime,
-	0x2D: (*DOS).setTime,
-	0x2E: (*DOS).setVerify,
-	0x2F: (*DOS).getTransferArea,
-	0x30: (*DOS).getVersion,
-	0x31: (*DOS).stayResident,
-	0x33: (*DOS).controlBreak,
-	0x34: (*DOS).getBusyFlag,
-	0x35: (*DOS).getVector,
-	0x36: (*DOS).getFreeSpace,
-	0x37: (*DOS).getSwitchChar,
-	0x38: withCarry((*DOS).getCountry),
-	0x39: withCarry((*DOS).makeFolder),
-	0x3A: withCarry((*DOS).removeFolder),
-	0x3B: withCarry((*DOS).changeFolder),
-	0x3C: withCarry((*DOS).create),
-	0x3D: withCarry((*DOS).open),
-	0x3E: withCarry((*DOS).close),
-	0x3F: withCarry((*DOS).read),
-	0x40: withCarry((*DOS).write),
-	0x41: withCarry((*DOS).delete),
-	0x42: withCarry((*DOS).seek),
-	0x43: withCarry((*DOS).controlAttributes),
-	0x44: withCarry((*DOS).controlDevice),
-	0x45: withCarry((*DOS).duplicate),
-	0x46: withCarry((*DOS).duplicateOnto),
-	0x47: withCarry((*DOS).getFolder),
-	0x48: withCarry((*DOS).allocate),
-	0x49: withCarry((*DOS).free),
-	0x4A: withCarry((*DOS).resize),
-	0x4B: (*DOS).execute,
-	0x4C: (*DOS).exitWithAL,
-	0x4D: (*DOS).getChildResult,
-	0x4E: withCarry((*DOS).findFirst),
-	0x4F: withCarry((*DOS).findNext),
-	0x50: (*DOS).setPSP,
-	0x51: (*DOS).getPSP,
-	0x52: (*DOS).getSystemTables,
-	0x54: (*DOS).getVerify,
-	0x55: (*DOS).makeChildPSP,
-	0x56: withCarry((*DOS).rename),
-	0x57: withCarry((*DOS).controlFileTime),
-	0x58: withCarry((*DOS).controlStrategy),
-	0x59: (*DOS).describeError,
-	0x5A: withCarry((*DOS).createTemporary),
-	0x5B: withCarry((*DOS).createNew),
-	0x5C: withCarry((*DOS).lock),
-	0x60: withCarry((*DOS).getFullPath),
-	0x62: (*DOS).getPSP,
-	0x63: (*DOS).getLeadBytes,
-	0x65: withCarry((*DOS).countryService),
-	0x66: withCarry((*DOS).getCodePage),
-	0x67: withCarry((*DOS).setHandleCount),
-	0x68: withCarry((*DOS).commit),
-	0x6C: withCarry((*DOS).openOrCreate),
-	0x71: (*DOS).refuseLongNames,
+var functions = [256]function{
+	0x00: {(*DOS).exitByCS, access.Ends},
+	0x01: {(*DOS).readCharAndEcho, anyHandle},
+	0x02: {(*DOS).printDL, anyHandle},
+	0x06: {(*DOS).directConsole, anyHandle},
+	0x07: {(*DOS).readRawChar, anyHandle},
+	0x08: {(*DOS).readChar, anyHandle},
+	0x09: {(*DOS).printString, anyHandle},
+	0x0A: {(*DOS).readLine, anyHandle},
+	0x0B: {(*DOS).pollChar, anyHandle},
+	0x0C: {(*DOS).flushThenRead, anyHandle},
+	0x0D: {(*DOS).doNothing, access.Nothing}, // flushes the disks
+	0x0E: {(*DOS).selectDrive, access.Nothing},
+	0x19: {(*DOS).getDrive, access.Nothing},
+	0x1A: {(*DOS).setTransferArea, access.Nothing},
+	0x25: {(*DOS).setVector, access.Configures},
+	0x26: {(*DOS).copyPSP, access.Arguments},
+	0x29: {(*DOS).parseName, access.Nothing},
+	0x2A: {(*DOS).getDate, access.Date},
+	0x2B: {(*DOS).setDate, access.Configures},
+	0x2C: {(*DOS).getTime, access.Clock},
+	0x2D: {(*DOS).setTime, access.Configures},
+	0x2E: {(*DOS).setVerify, access.Configures},
+	0x2F: {(*DOS).getTransferArea, access.Nothing},
+	0x30: {(*DOS).getVersion, access.Nothing},
+	0x31: {(*DOS).stayResident, access.Ends},
+	0x33: {(*DOS).controlBreak, access.Configures},
+	0x34: {(*DOS).getBusyFlag, access.Nothing},
+	0x35: {(*DOS).getVector, access.Nothing},
+	0x36: {(*DOS).getFreeSpace, access.Drive},
+	0x37: {(*DOS).getSwitchChar, access.Nothing},
+	0x38: {withCarry((*DOS).getCountry), access.Nothing},
+	0x39: {withCarry((*DOS).makeFolder), access.Drive | access.ChangesFiles},
+	0x3A: {withCarry((*DOS).removeFolder), access.Drive | access.ChangesFiles},
+	0x3B: {withCarry((*DOS).changeFolder), access.Drive | access.Configures},
+	0x3C: {withCarry((*DOS).create), access.Drive | access.ChangesFiles},
+	0x3D: {withCarry((*DOS).open), access.Drive | access.ChangesFiles},
+	0x3E: {withCarry((*DOS).close), access.ChangesFiles},
+	0x3F: {withCarry((*DOS).read), anyHandle},
+	0x40: {withCarry((*DOS).write), anyHandle},
+	0x41: {withCarry((*DOS).delete), access.Drive | access.ChangesFiles},
+	0x42: {withCarry((*DOS).seek), access.Drive},
+	0x43: {withCarry((*DOS).controlAttributes), access.Drive | access.ChangesFiles},
+	0x44: {withCarry((*DOS).controlDevice), access.Drive | access.Keys},
+	0x45: {withCarry((*DOS).duplicate), access.Nothing},
+	0x46: {withCarry((*DOS).duplicateOnto), access.ChangesFiles},
+	0x47: {withCarry((*DOS).getFolder), access.Drive},
+	0x48: {withCarry((*DOS).allocate), access.Nothing},
+	0x49: {withCarry((*DOS).free), access.Nothing},
+	0x4A: {withCarry((*DOS).resize), access.Nothing},
+	0x4B: {(*DOS).execute, access.Drive | access.Arguments},
+	0x4C: {(*DOS).exitWithAL, access.Ends},
+	0x4D: {(*DOS).getChildResult, access.Nothing},
+	0x4E: {withCarry((*DOS).findFirst), access.Drive | access.Clock | access.Date},
+	0x4F: {withCarry((*DOS).findNext), access.Drive | access.Clock | access.Date},
+	0x50: {(*DOS).setPSP, access.Nothing},
+	0x51: {(*DOS).getPSP, access.Nothing},
+	0x52: {(*DOS).getSystemTables, access.Nothing},
+	0x54: {(*DOS).getVerify, access.Nothing},
+	0x55: {(*DOS).makeChildPSP, access.Arguments},
+	0x56: {withCarry((*DOS).rename), access.Drive | access.ChangesFiles},
+	0x57: {withCarry((*DOS).controlFileTime), access.Drive | access.ChangesFiles | access.Clock | access.Date},
+	0x58: {withCarry((*DOS).controlStrategy), access.Nothing},
+	0x59: {(*DOS).describeError, access.Nothing},
+	0x5A: {withCarry((*DOS).createTemporary), access.Drive | access.ChangesFiles},
+	0x5B: {withCarry((*DOS).createNew), access.Drive | access.ChangesFiles},
+	0x5C: {withCarry((*DOS).lock), access.Nothing},
+	0x60: {withCarry((*DOS).getFullPath), access.Drive},
+	0x62: {(*DOS).getPSP, access.Nothing},
+	0x63: {(*DOS).getLeadBytes, access.Nothing},
+	0x65: {withCarry((*DOS).countryService), access.Nothing},
+	0x66: {withCarry((*DOS).getCodePage), access.Nothing},
+	0x67: {withCarry((*DOS).setHandleCount), access.Nothing},
+	0x68: {withCarry((*DOS).commit), access.Nothing},
+	0x6C: {withCarry((*DOS).openOrCreate), access.Drive | access.ChangesFiles},
+	0x71: {(*DOS).refuseLongNames, access.Nothing},
 }
 
 // Serves reports whether a vector is DOS's.
-func Serves(vector byte) bool { return services[vector] != nil }
+func Serves(vector byte) bool { return services[vector].serve != nil }
 
 // Serve performs the service at whose HLT the processor has stopped. The result
 // is as for the services of [bios].
 func (d *DOS) Serve(vector byte) error {
-	d.Echoed = false
-	return d.takeDetours(services[vector](d))
+	d.Echoed, d.Access = false, services[vector].access
+	return d.takeDetours(services[vector].serve(d))
 }
 
 func (d *DOS) callFunction() error {
-	function := functions[d.CPU.Reg8(cpu.AH)]
-	if function == nil {
+	function := &functions[d.CPU.Reg8(cpu.AH)]
+	if function.serve == nil {
 		return d.UnsupportedFunction(vectorDOS)
 	}
+	d.Access = function.access
 	if err := d.checkBreakEverywhere(); err != nil {
 		return err
 	}
-	return function(d)
+	return function.serve(d)
 }
 
 func withCarry(function service) service {

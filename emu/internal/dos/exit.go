@@ -5,6 +5,7 @@ import (
 
 	"com86/emu/cpu"
 	"com86/emu/internal/bios"
+	"com86/emu/internal/drive"
 )
 
 // ending is how a program has ended, as its parent is told.
@@ -85,4 +86,37 @@ func (d *DOS) getChildResult() error {
 		d.ReturnFlag(cpu.CF, false)
 	}
 	return nil
+}
+
+// prompt is a program that shows each key: xor ax, ax; int 16h; mov dl, al; mov ah, 2; int 21h; and again.
+var prompt = []byte{0x31, 0xC0, opcodeINT, 0x16, 0x88, 0xC2, 0xB4, 0x02, opcodeINT, vectorDOS, 0xEB, 0xF4}
+
+// StartPrompt stands in for the shell after a program has stayed resident, so that its handlers run.
+func (d *DOS) StartPrompt() error {
+	x, err := parseExecutable(prompt)
+	if err != nil {
+		return err
+	}
+	shell, stack, err := d.load(x, withProgramPath([]byte{0, 0}, "PROMPT.COM"), "PROMPT.COM")
+	if err != nil {
+		return bios.UnsupportedError("the resident program has left no memory for another")
+	}
+	d.inheritHandles(shell.PSP)
+	d.begin(shell, stack)
+	d.Exited = false
+	return nil
+}
+
+// Settings has what outlasts a program: the checks for Ctrl+C and after writing, and the current folder. It is empty at first.
+func (d *DOS) Settings() (settings []string) {
+	if d.checksBreak {
+		settings = append(settings, "break on")
+	}
+	if d.verifies {
+		settings = append(settings, "verify on")
+	}
+	if entry, _ := d.Drive.Entry(d.folder); d.folder != drive.Root {
+		settings = append(settings, fmt.Sprintf("in %+q", entry.Name))
+	}
+	return settings
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"com86/emu/access"
 	"com86/emu/cpu"
-	"com86/emu/internal/bios"
 	"com86/emu/internal/drive"
 )
 
@@ -90,6 +90,9 @@ func (d *DOS) openPath(path cpu.Address, how mode, what plan) (done uint16, err 
 	}
 	file := openFile{index: index, kind: p.device, mode: how}
 	done = wasOpened
+	if p.device == port {
+		file.id = portNumber(p.name)
+	}
 	if p.device == noDevice {
 		file.kind = diskFile
 		file.id, done, err = d.prepare(p, how, what)
@@ -203,7 +206,7 @@ func (d *DOS) controlFileTime() error {
 	case c.Reg8(cpu.AL) > set:
 		return errInvalidFunction
 	case c.Reg8(cpu.AL) == get:
-		d.Reads(bios.ClockBytes) // a file's time can reveal the current time
+		d.LooksAtTime() // a file's time can reveal the current time
 		modified := d.stampNow()
 		if file.isOnDrive() {
 			modified = d.entryOf(&file).Modified
@@ -211,6 +214,7 @@ func (d *DOS) controlFileTime() error {
 		c.SetReg(cpu.CX, modified.Time)
 		c.SetReg(cpu.DX, modified.Date)
 	case file.isOnDrive():
+		d.Emit(access.FileDates, append(words(c.Reg(cpu.DX), c.Reg(cpu.CX)), d.entryOf(&file).Name...)...)
 		d.Drive.SetModified(file.id, drive.Stamp{Date: c.Reg(cpu.DX), Time: c.Reg(cpu.CX)})
 		file.flags |= dated
 		d.storeFile(&file)

@@ -72,8 +72,7 @@ func (d *DOS) Start(command Command) error {
 	if err := d.openStandardHandles(); err != nil {
 		return fmt.Errorf("no room for standard input: %w", err)
 	}
-	first, second := defaultFCBs(command.Tail)
-	d.setArguments(d.psp, slices.Concat([]byte{byte(len(command.Tail))}, command.Tail, []byte{'\r'}), first[:], second[:])
+	d.SetTail(command.Tail)
 	d.begin(program, stack)
 	if command.Junk {
 		for i, r := range []cpu.Reg16{cpu.BX, cpu.CX, cpu.DX, cpu.SI, cpu.DI, cpu.BP} {
@@ -82,6 +81,12 @@ func (d *DOS) Start(command Command) error {
 		d.CPU.SetFlags(cpu.IF | cpu.CF | cpu.PF | cpu.AF | cpu.ZF | cpu.SF | cpu.OF)
 	}
 	return nil
+}
+
+// SetTail gives the first program its arguments.
+func (d *DOS) SetTail(tail []byte) {
+	first, second := defaultFCBs(tail)
+	d.setArguments(d.Program.PSP, slices.Concat([]byte{byte(len(tail))}, tail, []byte{'\r'}), first[:], second[:])
 }
 
 // withProgramPath ends an environment with a count of 1 and the program's path, as from DOS 3 on.

@@ -23,6 +23,16 @@ var devices = map[string]kind{
 	"COM1": port, "COM2": port, "COM3": port, "COM4": port, "LPT1": port, "LPT2": port, "LPT3": port,
 }
 
+// portNumber tells the ports apart. An open one has it in place of a file's ID.
+func portNumber(name string) drive.ID {
+	const firstPrinter = 0x10
+	name = strings.NewReplacer("AUX", "COM1", "PRN", "LPT1").Replace(name)
+	if number := drive.ID(name[len("COM")] - '0'); name[0] == 'C' {
+		return number
+	}
+	return firstPrinter + drive.ID(name[len("LPT")]-'0')
+}
+
 // place is where a path leads: a name in a folder that exists.
 type place struct {
 	path   string // from the root

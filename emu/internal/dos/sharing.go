@@ -11,9 +11,9 @@ import (
 // How handles come and go without a name: at the start, by duplication and by inheritance.
 
 func (d *DOS) openStandardHandles() error {
-	aux := openFile{index: auxIndex, kind: port, mode: readAndWrite}
+	aux := openFile{index: auxIndex, kind: port, mode: readAndWrite, id: portNumber("AUX")}
 	con := openFile{index: consoleIndex, kind: consoleDevice, mode: readAndWrite}
-	printer := openFile{index: printerIndex, kind: port, mode: readAndWrite}
+	printer := openFile{index: printerIndex, kind: port, mode: readAndWrite, id: portNumber("PRN")}
 	for _, f := range []*openFile{&aux, &con, &printer} {
 		d.storeFile(f)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"com86/emu/access"
 	"com86/emu/cpu"
 	"com86/emu/internal/bios"
 	"com86/emu/internal/drive"
@@ -120,6 +121,10 @@ func (d *DOS) put(f *openFile, data []byte) (count int) {
 		d.display(data, f.isError)
 	case f.mode.access() == readOnly:
 		return 0
+	case f.kind == port:
+		for _, char := range data {
+			d.Emit(access.Device, byte(f.id), char)
+		}
 	case f.kind == redirectedOutput:
 		for _, char := range data {
 			d.config.Redirected(char)

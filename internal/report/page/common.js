@@ -118,7 +118,7 @@ function debugView(clue) {
 function coverageView(coverage, open) {
   const kind = (line) => {
     if (line.startsWith("NOT RUN")) return "span.missed";
-    return /^(always|never) taken/.test(line) ? "span.partly" : "span";
+    return /^((always|never) taken|PARTLY RUN)/.test(line) ? "span.partly" : "span";
   };
   const layOut = (text) => text.trimEnd().split("\n").map((line) => el(kind(line), {}, line || " "));
   const listing = folded("Listing", coverage.listing, layOut);

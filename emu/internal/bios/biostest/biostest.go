@@ -4,6 +4,7 @@ package biostest
 import (
 	"bytes"
 
+	"com86/emu/access"
 	"com86/emu/cpu"
 	"com86/emu/internal/bios"
 	"com86/emu/internal/chip"
@@ -70,8 +71,10 @@ func (h host) Print(char byte)      { h.Stdout = append(h.Stdout, char) }
 func (h host) PrintError(char byte) { h.Stderr = append(h.Stderr, char) }
 func (h host) RingBell()            { h.Bells++ }
 
-func (host) PollClock() error { return nil }
-func (host) TookInput()       {}
-func (host) Reads(cpu.Span)   {}
-func (host) Writes(cpu.Span)  {}
-func (host) Draws()           {}
+func (host) LooksAtTime()                {}
+func (host) Emit(access.Stream, ...byte) {}
+func (host) PollClock() error            { return nil }
+func (host) TookInput()                  {}
+func (host) Reads(cpu.Span)              {}
+func (host) Writes(cpu.Span)             {}
+func (host) Draws()                      {}

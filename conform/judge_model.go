@@ -1,0 +1,183 @@
+package conform
+
+import (
+	"fmt"
+	"slices"
+
+	"com86/emu"
+	"com86/internal/result"
+	"com86/internal/script"
+	"com86/scenario"
+)
+
+// modelJudge holds a program to a model.
+type modelJudge[S comparable] struct {
+	*harness
+	model      Model[S]
+	skip       Skip
+	replyTicks int
+	machine    *emu.Machine
+	firstDrive emu.Fingerprint
+
+	want     scenario.Observation
+	drawn    S // the state whose screen is in want
+	hasDrawn bool
+	pictures pictureCheck[S]
+}
+
+var blank = scenario.Blank()
+
+func newModelJudge[S comparable](h *harness, model *extendedModel[S]) *modelJudge[S] {
+	m := h.newest().machine
+	j := &modelJudge[S]{harness: h, model: model, skip: model.skip, replyTicks: model.replyTicks, machine: m, firstDrive: m.DriveHash()}
+	j.pictures.judge = j
+	m.WatchScreen(j.pictures.look, 0)
+	return j
+}
+
+func (j *modelJudge[S]) play(from S, link *Step[S], events []scenario.Event, isKnown func() bool) (*fault, error) {
+	program := j.newest()
+	j.pictures.stop()
+	if j.limit = j.stepLimit; link.isLate() {
+		j.limit *= uint64(len(events))
+	} else if link.is(scenario.WaitEvent) {
+		j.limit *= uint64(max(link.input().Ticks, 1))
+	}
+	early := false // the program has ended before its last input
+	for i, event := range events {
+		if early = program.exited() && event.AwaitsProgram(); early || program.stop != nil {
+			break
+		}
+		if i == len(events)-1 && !j.skip.Pictures && !link.isLate() {
+			j.pictures.start(from, link, slices.ContainsFunc(events[:i], scenario.Event.RunsProgram))
+		}
+		if err := j.send(event); err != nil {
+			return nil, err
+		}
+	}
+	if f := j.pictures.fault; f != nil {
+		return f, nil
+	}
+	// The machine pauses a program that has polled in several ticks, as one does that works through keys typed ahead.
+	for resumes := 0; program.stop == nil && j.machine.State() == scenario.Polling && max(resumes, j.machine.Observe().Elapsed) <= j.mayTake(link); resumes++ {
+		if err := j.send(scenario.Resume()); err != nil {
+			return nil, err
+		}
+	}
+	if link.orElse != nil {
+		isKnown = nil
+	}
+	f := j.judge(link, early, isKnown)
+	if f != nil && link.orElse != nil && j.judge(link.orElse, early, nil) == nil {
+		return nil, nil
+	}
+	if f != nil && program.outOfSteps() { // a script has a larger budget; the margin allows for how it counts a wait
+		f.checks = slices.Insert(f.checks, 0, script.Expect("steps %d", j.machine.Steps()-program.stepsAtMark-j.stepLimit/100-1))
+	}
+	return f, nil
+}
+
+// judge compares what a step has led to with what it should have.
+func (j *modelJudge[S]) judge(step *Step[S], early bool, isKnown func() bool) *fault {
+	got, want := j.machine.Observe(), &j.want
+	want.State, want.Tones, want.Bells, want.Pointer = scenario.Waiting, step.Tones, step.Bells, j.wantedPointer(got)
+	if step.Exits {
+		want.State, want.ExitCode, want.Pointer = scenario.Exited, step.ExitCode, got.Pointer
+	}
+	reason, check := j.problem(step, got, early, isKnown)
+	if reason == "" || j.pictures.fault != nil {
+		return j.pictures.finish()
+	}
+	j.draw(step.Next, &got.Frame)
+	f := &fault{kind: result.Counterexample, reason: reason, place: reason, stop: j.newest().stop, want: new(want.Frame), got: new(got.Frame), checks: []script.Check{check}}
+	if got.Elapsed > j.mayTake(step) { // a script waits far longer than a search does
+		f.checks = append(f.checks, script.Expect("elapsed %d", j.mayTake(step)))
+	}
+	return f
+}
+
+// problem says what is wrong, if anything, and gives a line of script that would notice.
+func (j *modelJudge[S]) problem(step *Step[S], got *scenario.Observation, early bool, isKnown func() bool) (reason string, check script.Check) {
+	want := &j.want
+	switch stop := j.newest().stop; {
+	case stop != nil:
+		return stop.Error(), script.ExpectState(want)
+	case got.State == scenario.Busy || got.State == scenario.Polling:
+		return "the program does not come to rest: it is still " + got.State.String(), script.ExpectState(want)
+	case got.Parked && !step.Exits && len(j.model.Steps(step.Next)) > 0:
+		return j.machine.Stuck("the program jumps to itself for ever").Error(), script.Expect("responsive")
+	}
+	unseen, elapsed, effect := script.CompareUnseen(want, got), got.Elapsed, j.effect()
+	// What is on the screen and on the drive follows from the machine.
+	if unseen != nil || isKnown == nil || !isKnown() {
+		if j.draw(step.Next, &got.Frame); unseen != nil || want.Frame != got.Frame {
+			d := script.Compare(want, got)
+			return d.Summary, d.Check
+		}
+		if !j.skip.Files && j.machine.DriveHash() != j.firstDrive && j.machine.DriveSum() != "" {
+			return j.changedFile()
+		}
+	}
+	switch {
+	case effect != nil:
+		return effect.Summary, effect.Check
+	case early:
+		return fmt.Sprint("the program has already exited, with code ", got.ExitCode), script.Expect("running")
+	case elapsed > j.mayTake(step):
+		return fmt.Sprintf("the reply took %d ticks, where %d are allowed", elapsed, j.mayTake(step)), script.Expect("elapsed %d", j.mayTake(step))
+	}
+	return "", check
+}
+
+// effect is one that the program has had. A model has none.
+func (j *modelJudge[S]) effect() *script.Difference {
+	if j.skip.Tweaks {
+		return nil
+	}
+	effects := j.machine.Effects()
+	for i, value := range &effects {
+		if effect := scenario.Effect(i); value != "" && (effect != scenario.FileDatesEffect || !j.skip.Files) {
+			return &script.Difference{Summary: "the program has " + effect.Deed(), Check: script.ExpectEffect(effect.String(), "")}
+		}
+	}
+	return nil
+}
+
+func (j *modelJudge[S]) changedFile() (reason string, check script.Check) {
+	check = script.ExpectEffect(script.DriveSum, "")
+	for _, file := range j.machine.ChangedFiles() {
+		return "the program has written the file " + file.Path, check
+	}
+	return "the program has deleted a file, or changed its attributes", check
+}
+
+// mayTake is how many ticks may pass from the start of a step's last event.
+func (j *modelJudge[S]) mayTake(step *Step[S]) int {
+	ticks := max(step.Ticks, j.replyTicks)
+	if len(step.Events) > 0 && step.input().Kind == scenario.WaitEvent {
+		ticks += int(step.input().Ticks)
+	}
+	return ticks
+}
+
+// draw puts a state's screen into want.
+func (j *modelJudge[S]) draw(state S, got *scenario.Frame) {
+	if !j.hasDrawn || j.drawn != state {
+		j.drawn, j.hasDrawn, j.want.Frame = state, true, blank
+		j.model.Screen(state, &j.want.Frame)
+	}
+	j.want.Frame.NoBlink = got.NoBlink // which is an effect
+}
+
+// wantedPointer is free to go anywhere, and is where the player has left it.
+func (j *modelJudge[S]) wantedPointer(got *scenario.Observation) scenario.Pointer {
+	if j.skip.Pointer || j.newest().Setup.Mouse != scenario.MouseDriver {
+		return got.Pointer
+	}
+	pointer := scenario.Pointer{X: screenWidth / 2, Y: screenHeight / 2, Right: screenWidth - 1, Bottom: screenHeight - 1}
+	if j.pointer != (scenario.Event{}) {
+		pointer.X = min(int(j.pointer.X)*scenario.Cols/got.Frame.Width(), pointer.Right)
+		pointer.Y = min(int(j.pointer.Y), pointer.Bottom)
+	}
+	return pointer
+}
