@@ -164,7 +164,7 @@ func (h *hunter) watchOpening() error {
 	long := found[none]{path: h.root.then(new(opening(none{}))), config: config{stepLimit: h.config.stepLimit, watchesLong: true}}
 	err := h.playAnew(long.config, long.path.since(nil), func(p *player[none], f *fault) error {
 		if long.fault = f; f == nil && p.caveat != "" {
-			long.fault = &fault{kind: gap, reason: p.caveat}
+			long.fault = caveatOf(p.caveat)
 		}
 		return nil
 	})

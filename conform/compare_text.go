@@ -64,13 +64,15 @@ func (s *side) showsAll(printed []scenario.Char) bool {
 
 // noteDrawnText keeps a judge of the output from proving programs that show their results in another way.
 func (j *compareJudge) noteDrawnText() {
-	if j.looks() || !j.any(func(s *side) bool { return s.drewText || s.machine.Usage().DrewText }) {
+	const caveat = "the screens differ in what is drawn and not printed, which this judge does not compare; --judge screen does"
+	drew := j.any(func(s *side) bool { return s.drewText || s.machine.Usage().DrewText })
+	if j.looks() || !drew || j.older.machine.ScreenHash() == j.newer.machine.ScreenHash() || isAmong(caveatOf(caveat), j.hunter.gaps) {
 		return
 	}
 	older, newer := &j.older.machine.Observe().Frame, &j.newer.machine.Observe().Frame
 	same := older.Text() == newer.Text() && older.Pixels == newer.Pixels
 	if !same && (j.level == JudgeOutput || !slices.Equal(numbersIn(older.Text()), numbersIn(newer.Text()))) {
-		j.caveat = "the screens differ in what is drawn and not printed, which this judge does not compare; --judge screen does"
+		j.caveat = caveat
 	}
 }
 
@@ -218,5 +220,5 @@ func numbersCheck(numbers []string, from, to int) script.Check {
 	if to >= len(numbers) {
 		end = `\D*\z`
 	}
-	return script.Expect("output match /%s%s%s/", start, strings.Join(parts, `\D+`), end)
+	return script.Expect("output match /%s%s%s/", start, strings.ReplaceAll(strings.Join(parts, `\D+`), ".", `\.`), end)
 }

@@ -36,6 +36,8 @@ type fault struct {
 	loop  map[string]bool // the places that a confirmed hang goes round
 }
 
+func caveatOf(reason string) *fault { return &fault{kind: gap, reason: reason, place: reason} }
+
 // draft is a script that may show a fault.
 type draft struct {
 	events []scenario.Event

@@ -38,7 +38,7 @@ type hunter struct {
 	options  SearchOptions
 	template *template.Template // nil without an Input
 	alphabet alphabet
-	compared atomic.Bool // see [compareJudge.compared]
+	compared atomic.Bool // set once the judge has had something to compare
 
 	mostStates int
 	fillings   int         // of the template
@@ -111,7 +111,7 @@ func (h *hunter) comparing() bool { return len(h.subjects) == 2 }
 
 func (h *hunter) newJudge(with *harness) judge[none] {
 	if h.comparing() {
-		return newCompareJudge(with, h.options.Judge, h.template != nil, &h.compared)
+		return newCompareJudge(with, h)
 	}
 	return newFaultJudge(with)
 }

@@ -153,7 +153,7 @@ func (j *job[S]) tryNext(from *path[S], step *Step[S]) (goesOn bool, err error) 
 	j.refuted.add(&j.search.omitted, p.harness, from.depth > 0)
 	j.noteFirsts(p.stamped() != stamped)
 	if p.caveat != "" {
-		j.note(&fault{kind: gap, reason: p.caveat, place: p.caveat})
+		j.note(caveatOf(p.caveat))
 	}
 	if f != nil {
 		j.note(f)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"com86/emu"
 	"com86/internal/display"
@@ -21,16 +20,15 @@ type compareJudge struct {
 	// level is one of the values of [SearchOptions.Judge].
 	level string
 	// atEnd says that only the sum of what is printed counts, and not the key after which each part comes.
-	atEnd bool
-	// compared is set once there has been something to compare.
-	compared     *atomic.Bool
+	atEnd        bool
+	hunter       *hunter
 	older, newer *side
 	screens      [2]emu.Screen
 }
 
-func newCompareJudge(h *harness, level string, typing bool, compared *atomic.Bool) *compareJudge {
-	j := &compareJudge{faultJudge: newFaultJudge(h), level: level, compared: compared, older: h.sides[0], newer: h.sides[1]}
-	if j.atEnd = typing && !j.looks(); !j.atEnd {
+func newCompareJudge(h *harness, of *hunter) *compareJudge {
+	j := &compareJudge{faultJudge: newFaultJudge(h), level: of.options.Judge, hunter: of, older: h.sides[0], newer: h.sides[1]}
+	if j.atEnd = of.template != nil && !j.looks(); !j.atEnd {
 		j.after = j.compare
 	}
 	return j
@@ -99,8 +97,8 @@ func (j *compareJudge) compare(event scenario.Event) (*fault, error) {
 }
 
 func (j *compareJudge) noteCompared(something bool) {
-	if something && !j.compared.Load() {
-		j.compared.Store(true)
+	if something && !j.hunter.compared.Load() {
+		j.hunter.compared.Store(true)
 	}
 }
 

@@ -90,15 +90,15 @@ func TestExploreWritesASuiteThatPasses(t *testing.T) {
 
 func TestBadSearchesExitWithTwo(t *testing.T) {
 	for want, args := range map[string][]string{
-		"compare needs two programs":       {"compare", "tictac"},
-		"explore needs one program":        {"explore", "tictac", "duel"},
-		`bad template: "{1-9}" is no hole`: {"explore", "tictac", "--input", "{1-9}"},
-		"--input needs a value":            {"explore", "tictac", "--input", ""},
-		`--keys: unknown key "Escap"`:      {"explore", "tictac", "--keys", "a Escap"},
-		"is no range":                      {"explore", "tictac", "--keys", "9-1"},
-		"must be more than 0":              {"explore", "tictac", "--max-inputs", "0"},
-		"choose all, output or numbers":    {"compare", "tictac", "duel", "--judge", "text"},
-		"GONE.COM":                         {"compare", "tictac", "GONE.COM"},
+		"compare needs two programs":            {"compare", "tictac"},
+		"explore needs one program":             {"explore", "tictac", "duel"},
+		`bad template: "{1-9}" is no hole`:      {"explore", "tictac", "--input", "{1-9}"},
+		"--input needs a value":                 {"explore", "tictac", "--input", ""},
+		`--keys: unknown key "Escap"`:           {"explore", "tictac", "--keys", "a Escap"},
+		"is no range":                           {"explore", "tictac", "--keys", "9-1"},
+		"must be more than 0":                   {"explore", "tictac", "--max-inputs", "0"},
+		"choose all, screen, output or numbers": {"compare", "tictac", "duel", "--judge", "text"},
+		"GONE.COM":                              {"compare", "tictac", "GONE.COM"},
 	} {
 		got := com86(t, "", args...)
 		assert.Equal(t, exitBadInput, got.code, want)

@@ -18,7 +18,7 @@ import (
 
 // sampler prints its argument and its variable, reads a line, writes it to OUT.TXT and beeps. Then it
 // takes keys until Esc, with DI 0 if it has found itself, and SI 0 if it has found IN.TXT.
-// `g` draws a pixel, and `r` sets the keys' repeat.
+// `g` draws a pixel, `r` sets the keys' repeat, and `t` leaves it resident.
 const sampler = `cpu 186
 	mov si, 81h | tail: lodsb | int 29h | cmp al, 13 | jne tail | mov al, 10 | int 29h
 	mov dx, line | mov ah, 0Ah | int 21h | mov al, 10 | int 29h
@@ -26,7 +26,8 @@ const sampler = `cpu 186
 	mov dx, self | mov ax, 3D00h | int 21h | sbb di, di | mov dx, input | mov ax, 3D00h | int 21h | sbb si, si
 	again: mov ah, 0 | int 16h | inc byte [count] | cmp al, 'r' | jne pixel | mov ax, 305h | int 16h
 	pixel: cmp al, 'g' | jne other | mov ax, 13h | int 10h | push 0A000h | pop es | mov byte [es:1], 4
-	other: cmp al, 27 | jne again | mov ax, 4C07h | int 21h
+	other: cmp al, 't' | jne last | mov dx, input+7 | int 27h
+	last: cmp al, 27 | jne again | mov ax, 4C07h | int 21h
 	count: db 0 | line: db 9 | times 11 db 0 | name: db "OUT.TXT", 0 | self: db "P.COM", 0 | input: db "IN.TXT", 0`
 
 // verbCases each have lines that pass, and lines to put in the place of the last that fail.
@@ -49,6 +50,9 @@ var verbCases = map[string]string{
 	"mouse null|expect memory 0:CC 00 00 00 00": "expect memory 0:CC 01", "cga|junk|points 2|expect running": "expect register DS 0192",
 	`env A "b"|expect memory 018E:0020 "A=b"`: `expect memory 018E:0020 "A=c"`, "sanitize|key Enter|expect waiting": "expect exit 0",
 	"record a.gif|wait 3|screenshot a.png|expect running": "expect exit 0",
+	"move 100 50|expect pointer at 100 50":                "expect pointer at 320 100", "shift 40|expect memory 40:17 40": "expect memory 40:17 00",
+	"date 1999-12-31|timer 0x1234|expect responsive": "freeze 20|expect waiting", "freeze 20|expect running": `expect "args"`,
+	"key Enter|expect effect keyboard none": "key r|expect effect keyboard none", "key Enter t|expect exit any|prompt|expect waiting": "expect exit any",
 }
 
 func TestEveryVerbHasOneVerdictInTestDebugAndGoTest(t *testing.T) {

@@ -54,7 +54,7 @@ func TestACounterexampleOfCompare(t *testing.T) {
 
 	b.click("#search1")
 	assert.Contains(t, b.text(".verdict h2"), "proved the same as OLD.COM")
-	assert.Equal(t, []string{"inputs", "compared", "coverage"}, b.texts("dt"))
+	assert.Equal(t, []string{"inputs", "given", "compared", "coverage"}, b.texts("dt"))
 	assert.Regexp(t, `both ways.*jne`, b.text(".coverage pre"))
 }
 

@@ -133,7 +133,24 @@ func (p *player) expectNotPrinted(unwanted pattern) error {
 		line := strings.Count(text[:start], "\n")
 		return unless(false, unwanted.String()+" was printed\n"+numbered(' ', line, strings.Split(text, "\n")[line]))
 	}
+	if places := p.drawnMatch(unwanted); len(places) > 0 {
+		return unless(false, unwanted.String()+" is on the screen\nit was drawn there, and not printed through DOS or the BIOS's teletype", places...)
+	}
 	return unfinished
+}
+
+// drawnMatch finds a pattern on the screen in text that is no output. Printed text may match there too, by the way it wraps.
+func (p *player) drawnMatch(unwanted pattern) []scenario.Place {
+	frame := &p.machine.Observe().Frame
+	places, _ := unwanted.onScreen(frame)
+	shown := ""
+	for _, at := range places {
+		shown += string([]rune(frame.Row(at.Row))[at.Col])
+	}
+	if shown == "" || strings.Contains(strings.Join(strings.Fields(string(p.printed.text)), ""), strings.Join(strings.Fields(shown), "")) {
+		return nil
+	}
+	return places
 }
 
 var errStillRunning = errors.New("the program has not ended or come to rest within a minute, so more may follow")
