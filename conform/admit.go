@@ -211,7 +211,7 @@ func (h *hunter) findings() (findings []*Finding, err error) {
 func (h *hunter) followsFromSanitizerFinding(c config, f *Finding) (follows bool, err error) {
 	whole := Step[none]{Events: f.Events, keeps: access.Sources}
 	err = h.playAnew(config{sanitize: true, stepLimit: c.stepLimit}, []Step[none]{whole}, func(p *player[none], earlier *fault) error {
-		follows = earlier != nil && isAmong(earlier, h.faults) && p.inputs == whole.inputCount()
+		follows = earlier != nil && earlier.kind == result.Sanitizer && isAmong(earlier, h.faults) && p.inputs == whole.inputCount()
 		return nil
 	})
 	return follows, err

@@ -53,11 +53,13 @@ func (k *shrinker[S]) isTarget(f *fault) bool {
 	return f.kind == result.Difference && k.target.kind == result.Difference && !f.suspect && (f.place != byBreak || k.target.place == byBreak) || f.repeats(k.target)
 }
 
-// keeping copies steps, with no reset of some sources after any.
+// keeping copies steps, with no reset of some sources, but before a step whose result may depend on that.
 func keeping[S comparable](steps []Step[S], sources access.Set) []Step[S] {
 	steps = slices.Clone(steps)
 	for i := range steps {
-		steps[i].keeps |= sources
+		if i+1 == len(steps) || steps[i+1].NextFor == nil {
+			steps[i].keeps |= sources
+		}
 	}
 	return steps
 }

@@ -98,7 +98,7 @@ func newHunter(ctx context.Context, options SearchOptions, subjects []Subject) (
 	if h.template == nil {
 		h.varied |= h.alphabet.sources()
 	}
-	hasStates := h.template == nil && !options.keepsAll
+	hasStates := h.template == nil
 	h.omitted = omissions{
 		keyFlags: hasStates, screen: hasStates, drawnAlike: h.comparing(), watch: emu.Watch{Arguments: true},
 		textOnly: h.comparing() && (options.Judge == JudgeOutput || options.Judge == JudgeNumbers),
@@ -139,7 +139,7 @@ func (h *hunter) closeStates() error {
 	if h.mostStates = h.states(); err != nil || h.settled || h.restart || !h.gaveUp() {
 		return err
 	}
-	if !h.options.keepsAll && h.left().holds(h.allowed.over(2)) > 0 {
+	if h.left().holds(h.allowed.over(2)) > 0 {
 		if h.restart, err = h.omitMore(); h.restart || err != nil {
 			return err
 		}
@@ -190,10 +190,10 @@ func (h *hunter) report() (*SearchReport, error) {
 		return nil, err
 	}
 	r.Tried, r.Sampled = h.tried()
-	r.Limits, r.Given = h.limitsOfCaller(), givenTo(h.newest())
+	r.Limits, r.Given, r.Allowed = h.limitsOfCaller(), givenTo(h.newest()), h.options.Allow
 	if r.Unclosed = h.reasonsForNoProof(); len(r.Findings) > 0 {
 		r.Verdict = Found
-	} else if len(r.Unclosed) > 0 {
+	} else if len(r.Unclosed) > 0 || len(h.faults) > 0 {
 		r.Verdict = Undecided
 	}
 	if h.options.Suite && !h.comparing() {

@@ -33,8 +33,6 @@ type SearchOptions struct {
 	Workers int
 	// Progress, if set, is called from time to time by the caller's goroutine.
 	Progress func(states, inputs int)
-
-	keepsAll bool // a state leaves nothing out, so that a test can hold the omissions to that
 }
 
 // The values of the option Judge.
@@ -59,14 +57,17 @@ func (o *SearchOptions) Validate() error {
 }
 
 func (o *SearchOptions) template() (*template.Template, error) {
+	kinds := []result.Kind{result.Crash, result.Hang, result.Sanitizer}
 	for _, kind := range o.Allow {
-		if kind != result.Crash && kind != result.Hang && kind != result.Sanitizer {
+		if !slices.Contains(kinds, kind) {
 			return nil, fmt.Errorf("unknown kind of finding %q: choose crash, hang or sanitizer", kind)
 		}
 	}
 	switch {
 	case !slices.Contains([]string{"", JudgeAll, JudgeScreen, JudgeOutput, JudgeNumbers}, o.Judge):
 		return nil, fmt.Errorf("unknown judge %q: choose all, screen, output or numbers", o.Judge)
+	case len(slices.Compact(slices.Sorted(slices.Values(o.Allow)))) == len(kinds):
+		return nil, errors.New("every kind of finding is allowed, so there is nothing to look for")
 	case o.MaxInputs < 0:
 		return nil, errors.New("the budget of inputs is negative")
 	case o.Input == "":

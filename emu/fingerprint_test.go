@@ -65,15 +65,19 @@ type action struct {
 	registers [4]uint16
 }
 
-// do tells all that can be seen of an action. A machine that does not come back
-// from it is put back as it was.
-func (a action) do(m *emu.Machine) (seen string, returned bool) {
-	before := m.Snapshot()
+func (a action) load(m *emu.Machine) {
 	for i, value := range a.registers {
 		m.CPU().PokeWord(m.Address(uint16(0x102+2*i)), value)
 	}
 	m.CPU().Write(m.Address(0x114).Linear(), []byte(a.code))
 	m.SetBudget(200_000)
+}
+
+// do tells all that can be seen of an action. A machine that does not come back
+// from it is put back as it was.
+func (a action) do(m *emu.Machine) (seen string, returned bool) {
+	before := m.Snapshot()
+	a.load(m)
 	err := m.Send(scenario.Press(' '))
 	var results [10]byte
 	m.CPU().Read(m.Address(0x10A).Linear(), results[:])

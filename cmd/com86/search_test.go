@@ -78,6 +78,24 @@ func TestASearchThatDoesNotCloseIsNoPass(t *testing.T) {
 	assert.Equal(t, 0, com86(t, "", append(args, "--sample")...).code)
 }
 
+func TestASearchSaysLittleUnlessAsked(t *testing.T) {
+	dice := program(t, t.TempDir(), "DICE.COM", "xor ax, ax|int 16h|mov ah, 2Ah|int 21h|xchg ax, dx|int 29h|ret")
+	for _, args := range [][]string{{"verify", "tictac"}, {"explore", dice}, {"compare", dice, dice}} {
+		brief, verbose := com86(t, "", args...), com86(t, "", append(args, "--verbose")...)
+		assert.Zero(t, brief.code+verbose.code, brief.stdout)
+		assert.Regexp(t, `\Aok .*\.COM.*\n +sampled .*\n\z`, brief.stdout)
+		assert.Contains(t, verbose.stdout, "an empty drive")
+	}
+}
+
+func TestExploreAllowsWhatIsIntended(t *testing.T) {
+	parks := program(t, t.TempDir(), "PARK.COM", "xor ax, ax|int 16h|jmp $")
+	assert.Equal(t, exitFailed, com86(t, "", "explore", parks, "--allow", "crash").code)
+	got := com86(t, "", "explore", parks, "--allow", "sanitizer", "--allow", "hang")
+	assert.Equal(t, 0, got.code)
+	assert.Contains(t, got.stdout, "proved free of crashes (")
+}
+
 func TestExploreWritesASuiteThatPasses(t *testing.T) {
 	scripts := filepath.Join(t.TempDir(), "suite")
 	got := com86(t, "", "explore", storedTictac, "--no-clicks", "--scripts", scripts)
@@ -95,6 +113,8 @@ func TestBadSearchesExitWithTwo(t *testing.T) {
 		`bad template: "{1-9}" is no hole`:      {"explore", "tictac", "--input", "{1-9}"},
 		"--input needs a value":                 {"explore", "tictac", "--input", ""},
 		`--keys: unknown key "Escap"`:           {"explore", "tictac", "--keys", "a Escap"},
+		"choose crash, hang or sanitizer":       {"explore", "tictac", "--allow", "loop"},
+		"nothing to look for":                   {"explore", "tictac", "--allow", "hang", "--allow", "crash", "--allow", "sanitizer"},
 		"is no range":                           {"explore", "tictac", "--keys", "9-1"},
 		"must be more than 0":                   {"explore", "tictac", "--max-inputs", "0"},
 		"choose all, screen, output or numbers": {"compare", "tictac", "duel", "--judge", "text"},

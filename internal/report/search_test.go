@@ -1,7 +1,12 @@
 package report
 
 import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -10,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"com86/conform"
+	"com86/emu/emutest"
 	"com86/internal/games"
 	"com86/internal/hostfs"
 	"com86/internal/result"
@@ -96,7 +102,87 @@ func TestACounterexampleOfVerify(t *testing.T) {
 	assert.Contains(t, screens[0], "only after the last line")
 	assert.Contains(t, screens[1], "Your move")
 	b.click("#search0")
+	assert.Contains(t, b.text(".verdict h2"), "TICTAC.COM is proved")
 	assert.Contains(t, b.texts("dt"), "everywhere")
 	assert.Contains(t, b.text(".coverage pre"), "both ways")
 	b.fits("proof")
+}
+
+// differing is the result for two sources, which lie in a folder of their own.
+func differing(t *testing.T, options searches.Options, older, newer string) result.Result {
+	t.Helper()
+	testkit.Need(t, "nasm")
+	dir, loader := t.TempDir(), new(run.Loader)
+	var specs []run.Spec
+	for i, source := range []string{older, newer} {
+		spec, err := loader.Open(t.Context(), testkit.WriteFile(t, dir, [...]string{"old.asm", "new.asm"}[i], []byte("org 100h\n"+strings.ReplaceAll(source, "|", "\n"))), nil)
+		require.NoError(t, err)
+		specs = append(specs, spec)
+	}
+	r, err := options.Search(t.Context(), conform.SearchOptions{Keys: []scenario.Key{scenario.KeyFor('a')}}, specs...)
+	require.NoError(t, err)
+	require.Len(t, r.Findings, 1)
+	r.Program, r.Search.Old, r.Search.Judge = "new.asm", "old.asm", conform.JudgeAll
+	return r
+}
+
+func TestASavedScriptWorksFromAnyFolder(t *testing.T) {
+	b, options := openTab(t), withScreens(t)
+	options.Folder = t.TempDir()
+	const writes = "mov ah, 3Ch|xor cx, cx|mov dx, name|int 21h|xchg ax, bx|mov ah, 40h|mov cl, %d|int 21h|ret|name: db 'A.TXT', 0"
+	b.show(&result.Outcome{Command: "compare", Results: []result.Result{differing(t, options, fmt.Sprintf(writes, 1), fmt.Sprintf(writes, 2))}})
+	assert.Contains(t, b.text(".hint"), "the difference is not on them")
+	saved := b.download(".save")
+	assert.Equal(t, "new.scn", filepath.Base(saved))
+	assert.ErrorContains(t, emutest.RunScript(t.Context(), saved, nil), "wanted")
+}
+
+func TestAFindingIsSavedWithItsGoldenFile(t *testing.T) {
+	found := result.Script{Name: "a.scn", Lines: []string{"expect image a.png"}, Golden: map[string][]byte{"a.png": {1}}}
+	saved := newDownload(found)
+	archive, err := zip.NewReader(bytes.NewReader(saved.Data), int64(len(saved.Data)))
+	require.NoError(t, err)
+	for name, want := range map[string]string{"a.scn": found.String(), "a.png": "\x01"} {
+		data, err := fs.ReadFile(archive, name)
+		require.NoError(t, err)
+		assert.Equal(t, want, string(data))
+	}
+}
+
+func TestThePageShowsWhatDiffers(t *testing.T) {
+	b := openTab(t)
+	show := func(older, newer string) *result.Finding {
+		r := differing(t, withScreens(t), older, newer)
+		b.show(&result.Outcome{Command: "compare", Results: []result.Result{r}})
+		return r.Findings[0]
+	}
+	const printsAndClears = "mov al, '%c'|int 29h|mov ax, 3|int 10h|ret"
+	show(fmt.Sprintf(printsAndClears, 'x'), fmt.Sprintf(printsAndClears, 'y'))
+	assert.Equal(t, []string{"It has printed:\nx", "It has printed:\ny"}, each(b.texts(".details"), strings.TrimSpace))
+	b.fits("printed")
+
+	for _, change := range []string{"mov ax, 1000h|mov bx, 0407h|int 10h", "mov ax, 1|int 33h"} { // the palette, and the pointer
+		const waits = "|mov al, 'x'|int 29h|xor ax, ax|int 16h|ret"
+		sides := show("nop"+waits, change+waits).Sides
+		assert.NotEqual(t, sides[0].Steps[len(sides[0].Steps)-1].Screen, sides[1].Steps[len(sides[1].Steps)-1].Screen, change)
+		assert.NotEmpty(t, b.texts(".wrong"), change)
+	}
+
+	show("mov cl, 0 ; the old line|div cl|ret", "nop ; the new line|nop|ret")
+	assert.Contains(t, b.text(".finding"), "the old line")
+	assert.NotContains(t, b.text(".finding"), "the new line")
+
+	const slow = "xor ax, ax|int 16h|mov dx, 900|outer: loop $|dec dx|jnz outer|xor ax, ax|int 16h|mov al, '%c'|int 29h|ret"
+	show(fmt.Sprintf(slow, 'x'), fmt.Sprintf(slow, 'y'))
+	assert.Contains(t, b.text(".failed[aria-current]"), "expect")
+}
+
+func TestSeveralFindingsAreListedAtTheTop(t *testing.T) {
+	b := openTab(t)
+	const source = "mov ah, 8\nint 21h\ncmp al, 'a'\njne other\njmp $\nother: mov al, 0\ndiv al\nret"
+	r, err := withScreens(t).Search(t.Context(), conform.SearchOptions{}, conform.Subject{Program: conform.Program{Name: "A.COM", Image: testkit.COM(t, source)}})
+	require.NoError(t, err)
+	b.show(&result.Outcome{Command: "explore", Results: []result.Result{r}})
+	assert.Equal(t, []string{"crash", "hang"}, b.texts(".contents .goto"))
+	b.fits("findings")
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"com86/internal/display"
@@ -95,13 +96,13 @@ func headline(r result.Result) string {
 	}
 	s, old := r.Search, display.Name(r.Search.Old)
 	words := map[result.Verdict]string{
-		result.Proved:    "proved free of crashes, hangs and sanitizer findings",
+		result.Proved:    "proved free of " + lookedFor(s.Allowed),
 		result.Found:     display.Count(len(r.Findings), "finding"),
 		result.Undecided: "nothing found, but that is no proof",
 	}
 	if old != "" {
 		words = map[result.Verdict]string{
-			result.Proved:    "proved the same as " + old + "",
+			result.Proved:    "proved the same as " + old,
 			result.Found:     "differs from " + old,
 			result.Undecided: "no difference from " + old + " found, but that is no proof",
 		}
@@ -111,6 +112,16 @@ func headline(r result.Result) string {
 		effort = display.Count(s.States, "state") + ", " + effort
 	}
 	return words[s.Verdict] + " (" + effort + ")"
+}
+
+func lookedFor(allowed []result.Kind) string {
+	var names []string
+	for i, kind := range [...]result.Kind{result.Crash, result.Hang, result.Sanitizer} {
+		if !slices.Contains(allowed, kind) {
+			names = append(names, [...]string{"crashes", "hangs", "sanitizer findings"}[i])
+		}
+	}
+	return strings.Replace(strings.Join(names, " and "), "crashes and hangs and", "crashes, hangs and", 1)
 }
 
 var compared = map[string]string{

@@ -24,6 +24,8 @@ type Search struct {
 	Old     string  `json:"old,omitempty"`
 	Judge   string  `json:"judge,omitempty"`
 	Verdict Verdict `json:"verdict,omitempty"`
+	// Allowed are the kinds of finding that explore has let pass.
+	Allowed []Kind `json:"allowed,omitempty"`
 	// States counts the distinct states that the breadth-first search has found.
 	States int `json:"states"`
 	// Inputs counts the keys, clicks and waits that each program was given, and Tried says which they were.
