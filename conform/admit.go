@@ -136,7 +136,7 @@ func (h *hunter) lookCloser(f found[none]) (found[none], error) {
 // checkSpeed clears a difference that comes only of one program getting to a look at the clock sooner: it is gone if computing takes no time.
 func (h *hunter) checkSpeed(f found[none]) (found[none], error) {
 	if f.kind != result.Difference || f.stop != nil {
-		return f, nil
+		return f, nil //nolint:nilerr // a stop is the program's fault, and no error
 	}
 	var keepsTime bool
 	err := h.playAnew(config{stepLimit: f.config.stepLimit}, f.path.since(nil), func(p *player[none], _ *fault) error {

@@ -58,7 +58,9 @@ func (s *search[S]) mergeFirsts(j *job[S]) {
 		}
 	}
 	for at := range j.places {
-		s.places[at] = s.places[at] // it has been read, even if it cannot be varied
+		if !s.places[at] {
+			s.places[at] = false // it has been read, though it cannot be varied
+		}
 	}
 }
 

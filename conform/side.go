@@ -88,7 +88,8 @@ func (s *side) send(event scenario.Event, stepLimit uint64) error {
 	if err == nil {
 		return nil
 	}
-	if s.stop, _ = errors.AsType[*emu.Stop](err); s.stop != nil || s.exited() {
+	var stopped bool
+	if s.stop, stopped = errors.AsType[*emu.Stop](err); stopped || s.exited() {
 		return nil
 	}
 	return err

@@ -102,7 +102,7 @@ func Verify[S comparable](ctx context.Context, program Program, model Model[S], 
 		}
 	}
 	proof.Size, proof.Took = len(program.Image), time.Since(start)
-	if proof.Failure != nil {
+	if v.failed != nil {
 		return proof, nil
 	}
 	proof.Coverage = coverage.Measure(program.Image, program.Symbols, v.hits)

@@ -131,7 +131,7 @@ func (m *Machine) noteVideoCall() {
 // notePrinted takes plain text to look the same by whichever way it is printed.
 func (m *Machine) notePrinted(text []byte, via scenario.Via) {
 	for _, char := range text {
-		if m.usage.draw(uint16(char)); char < ' ' && char != '\r' && !(char == '\n' && m.printedLast == '\r') {
+		if m.usage.draw(uint16(char)); char < ' ' && char != '\r' && (char != '\n' || m.printedLast != '\r') {
 			m.usage.draw(uint16(via))
 		}
 		m.printedLast = char

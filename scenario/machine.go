@@ -63,7 +63,7 @@ type Observation struct {
 	ExitCode int
 	// Parked says that a waiting program jumps to itself, and so takes no input. Only the interpreter tells.
 	Parked bool
-	Frame    Frame
+	Frame  Frame
 	// Tones have sounded since the last key, click or wait began.
 	Tones []Tone
 	// Bells counts the times that the bell has rung in the same span.

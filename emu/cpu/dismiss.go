@@ -154,8 +154,9 @@ func (c *CPU) mayRead(at place, size uint32) bool {
 
 func (c *CPU) mayWrite(at place, size uint32) bool {
 	start, ok := at.contiguous(size)
-	if c.Trusted.WatchesWrites && !(ok && c.Trusted.Unwatched.Holds(Range{start, start + size})) {
+	bytes := Range{start, start + size}
+	if c.Trusted.WatchesWrites && (!ok || !c.Trusted.Unwatched.Holds(bytes)) {
 		return false
 	}
-	return c.Trusted.AnyMemory || ok && c.Trusted.isWritable(Range{start, start + size}) && c.Marked(start, int(size))
+	return c.Trusted.AnyMemory || ok && c.Trusted.isWritable(bytes) && c.Marked(start, int(size))
 }

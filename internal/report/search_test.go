@@ -151,10 +151,10 @@ func TestAFindingIsSavedWithItsGoldenFile(t *testing.T) {
 
 func TestThePageShowsWhatDiffers(t *testing.T) {
 	b := openTab(t)
-	show := func(older, newer string) *result.Finding {
+	show := func(older, newer string) []result.Side {
 		r := differing(t, withScreens(t), older, newer)
 		b.show(&result.Outcome{Command: "compare", Results: []result.Result{r}})
-		return r.Findings[0]
+		return r.Findings[0].Sides
 	}
 	const printsAndClears = "mov al, '%c'|int 29h|mov ax, 3|int 10h|ret"
 	show(fmt.Sprintf(printsAndClears, 'x'), fmt.Sprintf(printsAndClears, 'y'))
@@ -163,7 +163,7 @@ func TestThePageShowsWhatDiffers(t *testing.T) {
 
 	for _, change := range []string{"mov ax, 1000h|mov bx, 0407h|int 10h", "mov ax, 1|int 33h"} { // the palette, and the pointer
 		const waits = "|mov al, 'x'|int 29h|xor ax, ax|int 16h|ret"
-		sides := show("nop"+waits, change+waits).Sides
+		sides := show("nop"+waits, change+waits)
 		assert.NotEqual(t, sides[0].Steps[len(sides[0].Steps)-1].Screen, sides[1].Steps[len(sides[1].Steps)-1].Screen, change)
 		assert.NotEmpty(t, b.texts(".wrong"), change)
 	}

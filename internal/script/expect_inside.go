@@ -67,7 +67,7 @@ func SumOf(printed []scenario.Char) string {
 }
 
 func parseEffect(_ *Script, a *arguments) action {
-	names := append(scenario.EffectNames[:], DriveSum, OutputSum)
+	names := slices.Concat(scenario.EffectNames[:], []string{DriveSum, OutputSum})
 	index, want := a.choice(names...), ""
 	if !a.keyword("none") {
 		want = a.text()
