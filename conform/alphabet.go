@@ -46,8 +46,14 @@ func everyKey() (keys []scenario.Key) {
 	for _, char := range []byte("123456789" + "0abcdefghijklmnopqrstuvwxyz\r \x1b") {
 		keys = append(keys, scenario.KeyFor(char))
 	}
+	var byNumber []scenario.Key // are typed with Alt and the keypad, whose own keys should come first
 	for char := range 256 {
-		keys = append(keys, scenario.KeyFor(byte(char+' ')))
+		key := scenario.KeyFor(byte(char + ' '))
+		if _, hasKey := key.Stroke(); hasKey {
+			keys = append(keys, key)
+		} else {
+			byNumber = append(byNumber, key)
+		}
 	}
 	for code := range 1 << 16 {
 		key := scenario.Key(code)
@@ -56,7 +62,7 @@ func everyKey() (keys []scenario.Key) {
 		}
 	}
 	// The lock keys stay out, or they would multiply the states. The shift state is swept.
-	return append(keys, scenario.Shift, scenario.RightShift, scenario.Ctrl, scenario.Alt)
+	return append(append(keys, byNumber...), scenario.Shift, scenario.RightShift, scenario.Ctrl, scenario.Alt)
 }
 
 // everyClick is, for each character, either button on its first pixel and the left one on its last.
@@ -80,12 +86,13 @@ func stepOf(events ...scenario.Event) Step[none] { return Step[none]{Events: eve
 // ahead makes one step of two single inputs, so that the program finds both at once.
 func ahead(first, second Step[none]) Step[none] { return stepOf(queued(first.input()), second.input()) }
 
-// holding is the step in which two keys, or one, are down for a while.
-func holding(first, second scenario.Key) Step[none] {
-	if first == second {
-		return stepOf(scenario.Hold(first), scenario.Wait(2), scenario.Release(first))
+// holding is the step in which some keys are down together for a while.
+func holding(keys ...scenario.Key) Step[none] {
+	var down, up []scenario.Event
+	for _, key := range slices.Compact(keys) {
+		down, up = append(down, scenario.Hold(key)), append(up, scenario.Release(key))
 	}
-	return stepOf(scenario.Hold(first), scenario.Hold(second), scenario.Wait(2), scenario.Release(first), scenario.Release(second))
+	return stepOf(slices.Concat(down, []scenario.Event{scenario.Wait(2)}, up)...)
 }
 
 func (a alphabet) keyCodes() (keys []scenario.Key) {
@@ -119,6 +126,12 @@ func (h *hunter) tried() (lines, sampled []string) {
 		if (h.used & h.varied).Has(access.Pointer | access.Clicks) {
 			lines = append(lines, "where the mouse is read: both buttons on every character, and some pairs in one poll")
 		}
+	}
+	if h.unclosed == "" && !h.settled && h.template == nil {
+		lines = append(lines, "where code first ran: up to 15 keys typed ahead, keys that repeat, three held, drags, both buttons, midnight, and a tick in mid-reply, as far as the program can tell")
+	}
+	if h.unclosed == "" && !h.settled && h.comparing() {
+		lines = append(lines, "the ways to that code, again after other programs have run, and without a mouse driver")
 	}
 	swept, sampled := h.sweptNames()
 	if len(swept) > 0 {

@@ -56,8 +56,9 @@ func (s *search[S]) runBatch(count int, task func(j *job[S], index int) error) (
 	}
 	s.restart = s.omitted.keep(&refuted, s.used) || s.restart
 	for _, f := range faults {
-		if f.config != s.config { // an earlier one has shown that another config is needed
-			break
+		// An earlier one may have shown that another config is needed. A difference holds all the same.
+		if f.config != s.config && (f.suspect || !f.settles()) {
+			continue
 		}
 		if err := s.strategy.admit(f); err != nil {
 			return nil, err

@@ -63,6 +63,7 @@ func (at *position[S]) withClickMeanwhile(key *Step[S]) (Step[S], bool) {
 		return step, false
 	}
 	other, possible := inOrder(click, press)
+	other.origin.kind = clickMeanwhile
 	step.orElse = &other
 	step.given = step.given.with(other.given)
 	return step, possible

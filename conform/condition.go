@@ -32,6 +32,7 @@ const (
 	clicksBefore                 // count other clicks come in the same poll
 	clickRepeated                // the same click comes count times more in one poll
 	afterClick                   // the pointer is where an ignored click has left it
+	interrupted                  // a tick comes count instructions into the reply
 )
 
 // mostKeys fit into the BIOS's buffer.
@@ -55,6 +56,8 @@ func (c condition) String() string {
 		return "a key and a click at once"
 	case afterClick:
 		return "after an ignored click"
+	case interrupted:
+		return fmt.Sprintf("a tick after %d instructions", c.count)
 	}
 	return fmt.Sprintf("%d keys typed ahead", c.count)
 }
@@ -78,6 +81,8 @@ func (at *position[S]) under(c condition, original *Step[S]) (step Step[S], poss
 		step, possible = here.withClickMeanwhile(original)
 	case afterClick:
 		step, possible = here.afterClick(*original)
+	case interrupted:
+		step, possible = here.interrupted(*original, c.count)
 	default:
 		step, possible = here.typedAhead(original, c)
 	}
@@ -171,4 +176,12 @@ func (at *position[S]) afterClick(step Step[S]) (Step[S], bool) {
 	chain := at.preceded(click, step)
 	chain.Leaf = step.Leaf
 	return chain, found && !at.model.skip.OtherInputs && !step.clicks() && step.NextFor == nil
+}
+
+func (at *position[S]) interrupted(step Step[S], position int) (Step[S], bool) {
+	isInput := step.is(scenario.KeyEvent) || step.is(scenario.ClickEvent)
+	possible := isInput && !at.timed && !at.model.skip.Time && !step.KeepsClock && len(step.Tones) == 0 && new(step).give(atClock(0)) && !step.draws(access.Clock)
+	step.Events = slices.Insert(slices.Clone(step.Events), len(step.Events)-1, scenario.TickIn(uint16(position)))
+	step.Ticks = max(step.Ticks, at.model.replyTicks) + 1
+	return step, possible
 }

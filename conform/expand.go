@@ -36,18 +36,18 @@ func (h *hunter) expand(j *job[none]) error {
 func (e *expansion) run() error {
 	if e.from.depth == 0 {
 		start := opening(none{})
-		e.trySamples(&start, e.tryAtAllTimes(&start))
+		o := e.tryOne(&start)
+		e.tryOtherTimes(&start, o)
+		e.trySamples(&start, o)
 		return e.err
 	}
 	e.player.restore(e.origin)
 	e.here = e.player.keyNow()
 	if e.from.depth == 1 && !e.player.all((*side).atRest) { // an animation is watched before it is disturbed
-		e.tryWaits()
-		e.tryKeys()
-	} else {
-		e.tryKeys()
-		e.tryWaits()
+		e.tryOne(&secondWait)
 	}
+	e.tryKeys()
+	e.tryWaits()
 	e.tryClicks()
 	return e.err
 }
@@ -67,16 +67,13 @@ func (e *expansion) tryOne(step *Step[none]) (o outcome) {
 	return o
 }
 
-// tryAtAllTimes repeats a step at other times only if the programs have looked
-// at the clock. If not, the time can make no difference.
-func (e *expansion) tryAtAllTimes(step *Step[none]) outcome {
-	o := e.tryOne(step)
+// tryOtherTimes repeats a step only if the programs have looked at the clock. If not, the time can make no difference.
+func (e *expansion) tryOtherTimes(step *Step[none], o outcome) {
 	for i := 0; i < len(clocks) && o.used.Has(access.Clock); i++ {
 		later := *step
 		later.given = atClock(clocks[i])
 		e.tryOne(&later)
 	}
-	return o
 }
 
 // trySamples repeats a step with other values of all that it has read.
@@ -87,19 +84,25 @@ func (e *expansion) trySamples(step *Step[none], o outcome) {
 	}
 }
 
+// tryKeys has each key once before it has any again, since the budget of a game in real time may not last.
 func (e *expansion) tryKeys() {
+	keys := e.hunter.alphabet.keys
+	outcomes := make([]outcome, len(keys))
+	for i := range keys {
+		outcomes[i] = e.tryOne(&keys[i])
+	}
 	var kinds kindsOfInput
-	for i := range e.hunter.alphabet.keys {
-		key := &e.hunter.alphabet.keys[i]
-		if o := e.tryAtAllTimes(key); kinds.consider(key, o) {
-			e.trySamples(key, o)
+	for i, o := range outcomes {
+		if e.tryOtherTimes(&keys[i], o); kinds.consider(&keys[i], o) {
+			e.trySamples(&keys[i], o)
 		}
 	}
 	e.tryPairs(kinds.steps)
 }
 
 func (e *expansion) tryWaits() {
-	o := e.tryAtAllTimes(&secondWait)
+	o := e.tryOne(&secondWait)
+	e.tryOtherTimes(&secondWait, o)
 	e.trySamples(&secondWait, o)
 	if o.key == e.here && !e.search.used.Has(access.Clock) && !o.used.Has(access.Clock) && !e.player.any((*side).hooksTimer) {
 		return

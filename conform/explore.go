@@ -30,7 +30,7 @@ func Explore[S comparable](ctx context.Context, program Program, model Model[S],
 	}
 	x := newExplorer(ctx, subject, asListedModel(model, options), options)
 	defer x.close()
-	if err := cmp.Or(x.expandAll(), x.sweepAll()); err != nil {
+	if err := cmp.Or(x.expandAll(), x.sweepAll(), x.checkArguments()); err != nil {
 		return nil, err
 	}
 	report := &Report[S]{States: x.states(), Inputs: x.spent.inputs, Positions: len(x.positions), Moves: x.moves}

@@ -3,6 +3,7 @@ package conform
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"com86/emu"
@@ -14,6 +15,9 @@ type first[S comparable] struct {
 	path  *path[S]
 	stamp uint64
 	used  access.Set
+	steps int64
+	// hooksTimer says that a program has a handler for ticks at its end, and polled that one has asked whether input is waiting.
+	hooksTimer, polled bool
 	// reads are the places at which it was first to read a source.
 	reads []place
 	// axis and probes are as its job had them.
@@ -40,7 +44,8 @@ func (j *job[S]) noteFirsts(newToWorker bool) {
 		return
 	}
 	p := j.player
-	f := &first[S]{path: j.path(), stamp: uint64(j.edge()), used: p.usage(), reads: reads, axis: j.axis, probes: j.probes}
+	f := &first[S]{path: j.path(), stamp: uint64(j.edge()), used: p.usage(), steps: j.last.steps, hooksTimer: p.any((*side).hooksTimer), reads: reads, axis: j.axis, probes: j.probes}
+	f.polled = p.any(func(s *side) bool { return s.machine.Usage().Polled })
 	if j.axis != nil && j.axis.source == access.Arguments && !j.step.last().Exits && !p.finished() && p.newest().stop == nil {
 		f.reached = new(p.key())
 	}
@@ -118,4 +123,19 @@ func (c *coverageLog[S]) oneWayBranches(f *first[S], side int) (offsets []int) {
 		}
 	}
 	return offsets
+}
+
+// interruptions are the positions in a trial at which a tick is to come, if a program has a handler for that: each of the first, and then a sample.
+func (c *coverageLog[S]) interruptions(f *first[S]) (positions []uint16) {
+	const each, sampled = 256, 256
+	if !slices.ContainsFunc(c.firsts, func(f *first[S]) bool { return f.hooksTimer }) {
+		return nil
+	}
+	end := min(f.steps, math.MaxUint16)
+	for position := int64(1); position < end; position++ {
+		if position < each || position%(end/sampled+1) == 0 {
+			positions = append(positions, uint16(position))
+		}
+	}
+	return positions
 }

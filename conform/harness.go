@@ -134,14 +134,17 @@ func (h *harness) send(event scenario.Event) error {
 		h.inputs++
 	}
 	h.log = append(h.log, event)
-	switch h.set |= sourceOf(event); event.Kind {
-	case scenario.ClickEvent, scenario.QueueClickEvent, scenario.MoveEvent:
+	if h.set |= sourceOf(event); event.IsClick() || event.Kind == scenario.MoveEvent {
 		h.pointer = event
-	case scenario.ParkEvent:
+	} else if event.Kind == scenario.ParkEvent {
 		h.pointer = scenario.Event{}
 	}
+	limit := h.limit
+	if event.Kind == scenario.WaitEvent { // a program may well compute for all that time
+		limit += uint64(event.Ticks) * 2 * emu.ClocksPerTick
+	}
 	for _, s := range h.sides {
-		if err := s.send(event, h.limit); err != nil {
+		if err := s.send(event, limit); err != nil {
 			return err
 		}
 		h.used |= s.machine.Usage().Access

@@ -44,6 +44,8 @@ type hunter struct {
 	fillings   int         // of the template
 	deepest    *path[none] // where the breadth-first search gave up
 	unclosed   string      // why it did
+	where      string      // names the machine of a difference, if that is not the usual one
+	awaitsMore bool        // after some filling
 	gaps       []found[none]
 	duplicates []found[none] // of known faults, or allowed
 }
@@ -66,6 +68,16 @@ func hunt(ctx context.Context, options SearchOptions, subjects ...Subject) (*Sea
 		}
 		if unclosed != "" {
 			h.mostStates, h.unclosed = states, unclosed
+		}
+	}
+	if len(h.faults) == 0 && h.unclosed == "" {
+		if err := h.checkArguments(); err != nil {
+			return nil, err
+		}
+	}
+	if h.comparing() && len(h.faults) == 0 && h.unclosed == "" && !h.settled {
+		if err := h.compareElsewhere(); err != nil {
+			return nil, err
 		}
 	}
 	return h.report()
@@ -134,12 +146,15 @@ func (h *hunter) closeStates() error {
 	h.startGraph()
 	err := h.expandAll()
 	if err == nil && !h.gaveUp() {
-		err = h.sweepAll()
+		err = cmp.Or(h.sweepAll(), h.probeAll())
 	}
-	if h.mostStates = h.states(); err != nil || h.settled || h.restart || !h.gaveUp() {
+	if h.mostStates = max(h.mostStates, h.states()); !h.gaveUp() && !h.restart {
+		h.mostStates = h.states()
+	}
+	if err != nil || h.settled || h.restart || !h.gaveUp() {
 		return err
 	}
-	if h.left().holds(h.allowed.over(2)) > 0 {
+	if h.graph.Expanded > 1 && h.left().holds(h.allowed.over(2)) > 0 { // or else the start alone is too dear to repeat
 		if h.restart, err = h.omitMore(); h.restart || err != nil {
 			return err
 		}
@@ -156,11 +171,11 @@ func (h *hunter) giveUp() error {
 	h.deepest = g.Nodes[len(g.Nodes)-1].Data
 	limit := h.shortage(h.needed().atLeast(h.costliest))
 	if h.states() > h.maxStates {
-		limit = "the limit of " + display.Number(h.maxStates)
+		limit = "the limit of " + display.Count(h.maxStates, "state")
 	}
-	h.unclosed = fmt.Sprintf("%s states were found, and they do not close within %s", display.Number(h.states()), limit)
-	if h.states() == 0 {
-		h.unclosed = "starting the program has spent " + limit
+	h.unclosed = fmt.Sprintf("the states do not close within %s", limit)
+	if h.mostStates == 0 {
+		h.unclosed = "starting the program has spent " + limit + "; --max-inputs allows more"
 	}
 	// The opening is no input, and the states before the next to be expanded have had theirs.
 	if !h.cut && g.Pending() > 0 && g.Nodes[g.Expanded].Data.depth > 1 {
@@ -218,6 +233,8 @@ func (h *hunter) reasonsForNoProof() (reasons []string) {
 	}
 	if reasons = h.unvaried(); h.fillings > 0 && !h.ended {
 		reasons = append(reasons, `no run ends: after every value more input is awaited. Does the template lack a \n, or a line?`)
+	} else if h.awaitsMore {
+		reasons = append(reasons, "after some values the program waits for more input, which the template does not give")
 	}
 	if h.comparing() && !h.compared.Load() {
 		reasons = append(reasons, nothingCompared[h.options.Judge])

@@ -37,6 +37,7 @@ type jobResult[S comparable] struct {
 	used       access.Set
 	tried      int
 	ended, cut bool
+	wentOn     bool // after a template's text
 	refuted    refutations
 	faults     []found[S]
 	firsts     []*first[S]

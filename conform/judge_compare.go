@@ -179,11 +179,15 @@ func (j *compareJudge) compareObservations() (f *fault, lags bool) {
 	if len(want.Tones) == scenario.MaxTones {
 		j.caveat = "after some input more tones sound than can be compared"
 	}
+	const audible = emu.ClocksPerTick / 8
+	if a, b := j.older.pace.Sounded, j.newer.pace.Sounded; j.level == JudgeAll && max(a, b) > 2*min(a, b)+audible {
+		j.caveat = "a tone is much shorter in one program, but by less than a tick, which no script can check"
+	}
 	heard := scenario.Observation{State: want.State, ExitCode: want.ExitCode, Tones: got.Tones, Bells: got.Bells, Pointer: got.Pointer}
 	// A tone that starts later in a tick may last into one more.
 	slack := min(int(max(j.older.pace.Computed(), j.newer.pace.Computed())/emu.ClocksPerTick), 1)
 	alike := func(a, b scenario.Tone) bool {
-		return a == b || a.Hz == b.Hz && min(a.Ticks, b.Ticks) >= 0 && max(a.Ticks-b.Ticks, b.Ticks-a.Ticks) <= slack
+		return samePitch(a, b) && (a.Ticks == b.Ticks || min(a.Ticks, b.Ticks) >= 0 && max(a.Ticks-b.Ticks, b.Ticks-a.Ticks) <= slack)
 	}
 	if j.level == JudgeScreen || slices.EqualFunc(want.Tones, got.Tones, alike) {
 		heard.Tones = want.Tones
@@ -199,9 +203,12 @@ func (j *compareJudge) compareObservations() (f *fault, lags bool) {
 		return nil, false
 	}
 	common := min(len(want.Tones), len(got.Tones))
-	samePitches := slices.EqualFunc(want.Tones[:common], got.Tones[:common], func(a, b scenario.Tone) bool { return a.Hz == b.Hz })
+	samePitches := slices.EqualFunc(want.Tones[:common], got.Tones[:common], samePitch)
 	return differs(d.Summary, d.Check), samePitches && want.Pointer == heard.Pointer
 }
+
+// samePitch allows a twentieth of a semitone, which nobody hears.
+func samePitch(a, b scenario.Tone) bool { return 300*max(a.Hz-b.Hz, b.Hz-a.Hz) <= max(a.Hz, b.Hz) }
 
 // judgesEffect leaves to the screens what they show, for as long as the programs run. Every other effect counts, unless the level is narrower.
 func (j *compareJudge) judgesEffect(e scenario.Effect) bool {

@@ -107,7 +107,7 @@ func (j *modelJudge[S]) problem(step *Step[S], got *scenario.Observation, early 
 	case got.Parked && !step.Exits && len(j.model.Steps(step.Next)) > 0:
 		return j.machine.Stuck("the program jumps to itself for ever").Error(), script.Expect("responsive")
 	}
-	unseen, elapsed, effect := script.CompareUnseen(want, got), got.Elapsed, j.effect()
+	unseen, elapsed, effect := script.CompareUnseen(want, got), got.Elapsed, j.effect(step)
 	// What is on the screen and on the drive follows from the machine.
 	if unseen != nil || isKnown == nil || !isKnown() {
 		if j.draw(step.Next, &got.Frame); unseen != nil || want.Frame != got.Frame {
@@ -130,14 +130,15 @@ func (j *modelJudge[S]) problem(step *Step[S], got *scenario.Observation, early 
 }
 
 // effect is one that the program has had. A model has none.
-func (j *modelJudge[S]) effect() *script.Difference {
+func (j *modelJudge[S]) effect(step *Step[S]) *script.Difference {
 	if j.skip.Tweaks {
 		return nil
 	}
 	effects := j.machine.Effects()
 	for i, value := range &effects {
-		if effect := scenario.Effect(i); value != "" && (effect != scenario.FileDatesEffect || !j.skip.Files) {
-			return &script.Difference{Summary: "the program has " + effect.Deed(), Check: script.ExpectEffect(effect.String(), "")}
+		effect := scenario.Effect(i)
+		if isAllowed := effect == scenario.FileDatesEffect && j.skip.Files || effect == scenario.KeysEffect && step.isLate(); value != "" && !isAllowed {
+			return &script.Difference{Summary: "the program has " + effect.Deed() + " (" + value + ")", Check: script.ExpectEffect(effect.String(), "")}
 		}
 	}
 	return nil

@@ -84,7 +84,7 @@ func (v *verifier[S]) checkMachine(check *machineCheck[S], walks func() [][]Step
 			}
 		}
 		check.covered, check.walks, err = check.retrace(slices.Values(ways))
-		if err != nil || usual || check.settled || !v.hasNewCode(check.covered) {
+		if err != nil || usual || check.settled || !hasNewCode(check.covered, v.hits) {
 			return err
 		}
 	}
@@ -101,9 +101,9 @@ func (v *verifier[S]) checkMachine(check *machineCheck[S], walks func() [][]Step
 
 // hasNewCode reports whether a machine has run an instruction that the usual one
 // never did. What that leads to may depend on the position.
-func (v *verifier[S]) hasNewCode(hits []emu.Hit) bool {
+func hasNewCode(hits, usual []emu.Hit) bool {
 	for i, hit := range hits {
-		if hit.Executed != 0 && v.hits[i].Executed == 0 {
+		if hit.Executed != 0 && usual[i].Executed == 0 {
 			return true
 		}
 	}

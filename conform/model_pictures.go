@@ -63,7 +63,7 @@ func (c *pictureCheck[S]) look(waits bool) {
 	}
 	if hash != c.first && (waits || isHeld) {
 		p := &c.pending
-		p.hash, p.frame, p.effect, p.ticks, p.position = hash, m.Observe().Frame, c.judge.effect(), m.Ticks()-c.firstTick, m.Position()
+		p.hash, p.frame, p.effect, p.ticks, p.position = hash, m.Observe().Frame, c.judge.effect(c.step), m.Ticks()-c.firstTick, m.Position()
 		c.isPending = true
 	}
 	if c.fault == nil && c.isPending && c.step.Next == c.from && !c.step.Exits && c.step.is(scenario.WaitEvent) {

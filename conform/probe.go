@@ -49,6 +49,9 @@ func (x *explorer[S]) planProbes(everywhere bool) (probes []probe[S], swept int)
 			continue
 		}
 		conditions := earlyInputs()
+		for _, position := range x.interruptions(f) {
+			conditions = append(conditions, condition{kind: interrupted, count: int(position)})
+		}
 		if f.used.Has(access.Clock) && !x.model.skip.Time {
 			for ticks := range min(x.positionAt(f.path.parent).steadyTicks(), scenario.TicksPerMinute) {
 				conditions = append(conditions, condition{kind: afterWaiting, count: ticks + 1})

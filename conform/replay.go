@@ -33,7 +33,7 @@ func (v *verifier[S]) replay(ctx context.Context) error {
 	}
 	paths = slices.Concat(paths, v.walks[:replayedWalks], v.options.ReplayAlso)
 	paths = slices.DeleteFunc(paths, func(path []scenario.Event) bool {
-		return slices.ContainsFunc(path, func(e scenario.Event) bool { return sourceOf(e)&^access.Clock != 0 })
+		return slices.ContainsFunc(path, func(e scenario.Event) bool { return sourceOf(e)&^access.Clock != 0 || isTick(e) })
 	})
 	if len(paths) == 0 {
 		v.result.Failure = &Finding{Kind: result.InDOSBox, Reason: "DOSBox can confirm nothing: every path sets the date, the timer, the shift state or the pointer, which it cannot"}

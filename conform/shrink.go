@@ -107,8 +107,8 @@ func (k inputShrinker) inPlaceOf(event scenario.Event) (options [][]scenario.Eve
 		options = append(options, nil)
 	case scenario.ShiftEvent:
 		options = append(options, nil)
-		for rest := event.Value; rest != 0; rest &= rest - 1 {
-			options = append(options, []scenario.Event{scenario.SetShift(event.Value &^ (rest & -rest))})
+		for rest := event.Ticks; rest != 0; rest &= rest - 1 {
+			options = append(options, []scenario.Event{scenario.SetShift(uint16(event.Ticks &^ (rest & -rest)))})
 		}
 	case scenario.ClockEvent, scenario.TimerEvent, scenario.WaitEvent:
 		options = append(options, nil)

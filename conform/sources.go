@@ -20,7 +20,7 @@ type Sources struct {
 	// X and Y are the pointer's place, as [scenario.MovePointer] has it.
 	X, Y int
 	// Shift is the shift state: see [scenario.SetShift].
-	Shift byte
+	Shift uint16
 }
 
 // given is the values of some sources, with which a step is taken.
@@ -28,7 +28,7 @@ type given struct {
 	sources access.Set
 	// needed says that the step's Next depends on them.
 	needed           bool
-	shift            byte
+	shift            uint16
 	clock            uint32
 	timer, day, x, y uint16
 	args             uint16 // an index of argumentSamples
@@ -60,7 +60,7 @@ func sourceOf(event scenario.Event) access.Set {
 }
 
 func givenBy(event scenario.Event) given {
-	return given{sources: sourceOf(event), clock: event.Ticks, timer: uint16(event.Ticks), day: uint16(event.Ticks), x: event.X, y: event.Y, shift: event.Value}
+	return given{sources: sourceOf(event), clock: event.Ticks, timer: uint16(event.Ticks), day: uint16(event.Ticks), x: event.X, y: event.Y, shift: uint16(event.Ticks)}
 }
 
 func atClock(clock uint32) given { return given{sources: access.Clock, clock: clock} }
@@ -132,6 +132,8 @@ type axis struct {
 	// name says what its values are, and short what the source is.
 	name, short string
 	count       int
+	// ifTested leaves it out unless a branch that has gone only one way tests the source.
+	ifTested bool
 	// set changes what the axis stands for, and leaves the rest of its source.
 	set func(g *given, value int)
 }
@@ -139,7 +141,7 @@ type axis struct {
 const word = 1 << 16
 
 // isLong reports whether an axis is too long to sweep wherever code first runs.
-func (a *axis) isLong() bool { return a.count > 1000 }
+func (a *axis) isLong() bool { return a.count > 2000 }
 
 // at is the value of the source that differs from a step's own along the axis.
 func (a *axis) at(base given, value int) given {
@@ -150,7 +152,7 @@ func (a *axis) at(base given, value int) given {
 
 // axesFor lists them all, with the keys that can be held.
 func axesFor(keys []scenario.Key) []*axis {
-	const clock, pointer, date = "the time of day", "the pointer", "the date"
+	const clock, pointer, date, shift = "the time of day", "the pointer", "the date", "the shift keys"
 	var pairs [][2]scenario.Key
 	for i, key := range keys {
 		for _, other := range keys[:i+1] {
@@ -159,26 +161,33 @@ func axesFor(keys []scenario.Key) []*axis {
 	}
 	setX, setY := func(g *given, x int) { g.x = uint16(x) }, func(g *given, y int) { g.y = uint16(y) }
 	beams := [...]uint16{1, 18, 19, 15400, 15401, 15418} // each of the three bits, in the picture and in the retrace
+	const days = 43_830                                  // from FirstYear to LastYear
+	setPixel := func(g *given, n int) { g.x, g.y = uint16(n%screenWidth), uint16(n/screenWidth) }
 	return []*axis{
-		{access.Clock, "every hour", clock, 25 * 6, setHour},
-		{access.Clock, "every value of the clock's low word", clock, word, func(g *given, low int) {
+		{access.Clock, "every hour", clock, 25 * 6, false, setHour},
+		{access.Clock, "every minute", clock, 24 * 60, false, func(g *given, minute int) { g.clock = uint32(int64(minute)*scenario.TicksPerDay/(24*60)) + 9 }},
+		{access.Clock, "every value of the clock's low word", clock, word, false, func(g *given, low int) {
 			g.clock = min(g.clock/word, scenario.TicksPerDay/word-1)*word + uint32(low)
 		}},
-		{access.Date, "every day of a leap year", date, 366, func(g *given, day int) {
+		{access.Date, "every day of a leap year", date, 366, false, func(g *given, day int) {
 			g.day = uint16(scenario.SetDate(min(g.date().Year(), scenario.LastYear-1), 1, 1+day).Ticks)
 		}},
-		{access.Date, "every year", date, scenario.LastYear - scenario.FirstYear + 1, func(g *given, year int) {
+		{access.Date, "every year", date, scenario.LastYear - scenario.FirstYear + 1, false, func(g *given, year int) {
 			g.day = uint16(scenario.SetDate(scenario.FirstYear+year, g.date().Month(), g.date().Day()).Ticks)
 		}},
-		{access.Timer, "every count of the timer", "the timer", word, func(g *given, count int) { g.timer = uint16(count) }},
-		{access.Beam, "the retrace and refresh bits each way", "the retrace", len(beams), func(g *given, i int) { g.timer = beams[i] }},
-		{access.ShiftState, "every shift state", "the shift keys", 256, func(g *given, state int) { g.shift = byte(state) }},
-		{access.Pointer, "every x of the pointer", pointer, screenWidth, setX},
-		{access.Pointer, "every y of the pointer", pointer, screenHeight, setY},
-		{access.Clicks, "a click at every x", "clicks", screenWidth, setX},
-		{access.Clicks, "a click at every y", "clicks", screenHeight, setY},
-		{access.ScanCodes, "every pair of keys held", "held keys", len(pairs), func(g *given, i int) { g.held = pairs[i] }},
-		{access.Arguments, "a sample of arguments", "the arguments", len(argumentSamples), func(g *given, i int) { g.args = uint16(i) }},
+		{access.Date, "every date", date, days, false, func(g *given, day int) { g.day = uint16(day) }},
+		{access.Timer, "every count of the timer", "the timer", word, false, func(g *given, count int) { g.timer = uint16(count) }},
+		{access.Beam, "the retrace and refresh bits each way", "the retrace", len(beams), false, func(g *given, i int) { g.timer = beams[i] }},
+		{access.ShiftState, "every shift state", shift, 256, false, func(g *given, state int) { g.shift = g.shift&0xFF00 | uint16(state) }},
+		{access.ShiftState, "the lock keys held", shift, 64, false, func(g *given, held int) { g.shift = g.shift&0xFF | uint16(held)<<10 }},
+		{access.Pointer, "every x of the pointer", pointer, screenWidth, false, setX},
+		{access.Pointer, "every y of the pointer", pointer, screenHeight, false, setY},
+		{access.Pointer, "the pointer on every pixel", pointer, screenWidth * screenHeight, true, setPixel},
+		{access.Clicks, "a click at every x", "clicks", screenWidth, false, setX},
+		{access.Clicks, "a click at every y", "clicks", screenHeight, false, setY},
+		{access.Clicks, "a click on every pixel", "clicks", screenWidth * screenHeight, true, setPixel},
+		{access.ScanCodes, "every pair of keys held", "held keys", len(pairs), false, func(g *given, i int) { g.held = pairs[i] }},
+		{access.Arguments, "a sample of arguments", "the arguments", len(argumentSamples), false, func(g *given, i int) { g.args = uint16(i) }},
 	}
 }
 
@@ -206,7 +215,7 @@ func holdable(keys []scenario.Key) (held []scenario.Key) {
 const followedArguments = 2
 
 var argumentSamples = func() (samples [][]string) {
-	for _, line := range []string{"a", "12 345", "0", "-1", "65535", "65536", "/?", "-h", "TEST.TXT", `C:\DIR\FILE.EXT`, "*.*", "one two three", strings.Repeat("x", scenario.MaxTail-1)} {
+	for _, line := range []string{"a", "12 345", "0", "-1", "255", "256", "32767", "32768", "65535", "65536", "/?", "-h", "TEST.TXT", `C:\DIR\FILE.EXT`, "*.*", "one two three", strings.Repeat("x", scenario.MaxTail-1)} {
 		samples = append(samples, strings.Fields(line))
 	}
 	for char := '!'; char <= '~'; char++ {

@@ -2,6 +2,7 @@ package conform_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -17,14 +18,17 @@ const awaitKey = "xor ax, ax / int 16h / "
 
 // rareValues each set the zero flag for a few values of a source. The key is part of the script that brings one about.
 var rareValues = map[string]string{
-	"timer ":         "mov al, 0 / out 43h, al / in al, 40h / mov ah, al / in al, 40h / xor ax, 3A7Bh",
-	"date 2000-12-1": "mov ah, 2Ah / int 21h / xor dx, 0C0Dh",
-	"date 2038-":     "mov ah, 4 / int 1Ah / xor cx, 2038h",
-	"-13":            "mov ah, 2Ah / int 21h / cmp dl, 13 / jne tested / cmp al, 5 / tested:",
-	"clock ":         "xor ax, ax / int 1Ah / xor dx, 40000",
-	"shift 45":       "mov ah, 2 / int 16h / xor al, 45h",
-	"shift 0B":       "push ds / xor ax, ax / mov ds, ax / mov al, [417h] / pop ds / xor al, 0Bh",
-	"move 104 ":      "mov ax, 3 / int 33h / or cx, bx / xor cx, 104",
+	"timer ":          "mov al, 0 / out 43h, al / in al, 40h / mov ah, al / in al, 40h / xor ax, 3A7Bh",
+	"date 2000-12-1":  "mov ah, 2Ah / int 21h / xor dx, 0C0Dh",
+	"date 2038-":      "mov ah, 4 / int 1Ah / xor cx, 2038h",
+	"-13":             "mov ah, 2Ah / int 21h / cmp dl, 13 / jne tested / cmp al, 5 / tested:",
+	"clock ":          "xor ax, ax / int 1Ah / xor dx, 40000",
+	"clock 11":        "mov ah, 2Ch / int 21h / xor cx, 111Eh",
+	"date 2038-01-19": "mov ah, 2Ah / int 21h / xor cx, 2038 / xor dx, 0113h / or cx, dx",
+	"shift 1000":      "mov ah, 12h / int 16h / xor ax, 1000h",
+	"shift 45":        "mov ah, 2 / int 16h / xor al, 45h",
+	"shift 0B":        "push ds / xor ax, ax / mov ds, ax / mov al, [417h] / pop ds / xor al, 0Bh",
+	"move 104 ":       "mov ax, 3 / int 33h / or cx, bx / xor cx, 104",
 }
 
 func TestEveryValueOfASourceIsTried(t *testing.T) {
@@ -150,7 +154,7 @@ func TestVerifyVariesWhatTheModelIgnores(t *testing.T) {
 			failure := verifyDie(t, program, die{}, conform.Skip{})
 			require.NotNil(t, failure)
 			assert.Contains(t, failure.Script.String(), want)
-			if want != "clock " && want != "move 104 " { // Skip.Time has the one, and a click may meet the other
+			if !strings.HasPrefix(want, "clock") && want != "move 104 " { // Skip.Time has the one, and a click may meet the other
 				assert.Nil(t, verifyDie(t, program, die{}, conform.Skip{Sources: true}))
 			}
 		})

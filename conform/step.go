@@ -152,10 +152,7 @@ func (s *Step[S]) input() scenario.Event { return s.Events[len(s.Events)-1] }
 
 // clicks reports whether the step uses the mouse.
 func (s *Step[S]) clicks() bool {
-	isClick := func(e scenario.Event) bool {
-		return e.Kind == scenario.ClickEvent || e.Kind == scenario.QueueClickEvent
-	}
-	return s != nil && (slices.ContainsFunc(s.Events, isClick) || s.Then.clicks())
+	return s != nil && (slices.ContainsFunc(s.Events, scenario.Event.IsClick) || s.Then.clicks())
 }
 
 // draws reports whether the model says what the step leads to at any value of some sources.

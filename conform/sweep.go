@@ -39,6 +39,8 @@ type sweeper[S comparable] struct {
 	unfinished, swept []*axis
 	// gatingClocks are times without which some branch was not reached.
 	gatingClocks []uint32
+	// untaken is where a branch is that the arguments affect, and that no sample has sent the other way.
+	untaken string
 }
 
 // cursors say how far the readers and the firsts have been swept, along short axes and along long ones.
@@ -127,7 +129,7 @@ func (f *first[S]) isFirstToRead(source access.Set) bool {
 
 func (s *search[S]) sweepReader(f *first[S], long bool) error {
 	for _, a := range s.axes {
-		if a.isLong() != long || !f.isFirstToRead(a.source) {
+		if a.isLong() != long || a.ifTested || !f.isFirstToRead(a.source) {
 			continue
 		}
 		if err := s.sweep(f, a); err != nil {
@@ -148,7 +150,7 @@ func (s *search[S]) sweepFirst(f *first[S], long bool) (err error) {
 		if long {
 			wanted, err = s.isTested(f, a)
 		}
-		if wanted && err == nil && !f.isFirstToRead(a.source) {
+		if wanted && err == nil && (a.ifTested || !f.isFirstToRead(a.source)) {
 			err = s.sweep(f, a)
 		}
 		if err != nil {
@@ -267,8 +269,28 @@ func (s *search[S]) isTested(f *first[S], a *axis) (varies bool, err error) {
 	return varies, err
 }
 
+// checkArguments follows the sweeps. Arguments have no end of values, so it is for coverage to say whether the samples will do.
+func (s *search[S]) checkArguments() error {
+	arguments := s.axes[len(s.axes)-1]
+	for i := 0; i < len(s.firsts) && s.untaken == "" && slices.Contains(s.swept, arguments); i++ {
+		tested, err := s.isTested(s.firsts[i], arguments)
+		if err != nil {
+			return err
+		}
+		for side := 0; side < len(s.subjects) && tested; side++ {
+			for _, offset := range s.oneWayBranches(s.firsts[i], side) {
+				s.untaken = s.subjects[side].Program.Symbols.Place(offset)
+			}
+		}
+	}
+	return nil
+}
+
 // unvaried says which sources are read, and have not been tried at all their values.
 func (s *search[S]) unvaried() (reasons []string) {
+	if s.untaken != "" {
+		reasons = append(reasons, "the arguments were only sampled, and the branch at "+s.untaken+" has gone only one way; a proof can hold for arguments that you give")
+	}
 	for _, a := range s.unfinished {
 		reasons = appendOnce(reasons, fmt.Sprintf("the program reads %s, and the budget does not suffice to try %s", a.short, a.name))
 	}

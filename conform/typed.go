@@ -76,7 +76,7 @@ func (t *templateSearch) typeAll() error {
 
 func (t *templateSearch) learn(b *batch[none]) {
 	for i := range b.jobs {
-		t.fillings += b.jobs[i].tried
+		t.fillings, t.awaitsMore = t.fillings+b.jobs[i].tried, t.awaitsMore || b.jobs[i].wentOn
 	}
 	for _, covering := range b.covering {
 		if covering.step.filling != nil {
@@ -95,9 +95,11 @@ func (t *templateSearch) typeSome(j *job[none], first, end int64) error {
 		if filling == nil {
 			break
 		}
-		if _, err := j.try(new(t.typing(filling))); err != nil {
+		goesOn, err := j.try(new(t.typing(filling)))
+		if err != nil {
 			return err
 		}
+		j.wentOn = j.wentOn || goesOn
 	}
 	return nil
 }

@@ -192,7 +192,7 @@ func (v *verifier[S]) searchAndProbe(x *explorer[S], mayRepeat bool) (again bool
 	if err := x.sweepAll(); err != nil || x.isOver() {
 		return false, err
 	}
-	return v.addConditions(x, mayRepeat), nil
+	return v.addConditions(x, mayRepeat), x.checkArguments()
 }
 
 func (v *verifier[S]) addConditions(x *explorer[S], may bool) (added bool) {

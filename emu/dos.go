@@ -44,7 +44,9 @@ func (m *Machine) startProgram(image []byte) error {
 	}
 	m.firstDrive = m.dos.Drive
 	m.cpu.Read(0, m.firstVectors[:])
-	return m.dos.Start(dos.Command{Image: image, Name: name, Tail: tail, Environment: environment, Junk: o.Junk})
+	err = m.dos.Start(dos.Command{Image: image, Name: name, Tail: tail, Environment: environment, Junk: o.Junk, Dirty: o.Dirty})
+	m.firstConstants = m.constants()
+	return err
 }
 
 func (m *Machine) serveDOS(vector byte) error {
@@ -53,7 +55,7 @@ func (m *Machine) serveDOS(vector byte) error {
 	switch {
 	case m.sanitizer == nil:
 	case m.dos.Exited && !m.dos.Resident:
-		m.note(m.sanitizer.CheckExit(m.chips.Pitch() != 0))
+		m.note(m.sanitizer.CheckExit(m.chips.Pitch() != 0, m.bios.Mouse.HasHandler()))
 	case m.caller.Pointer(cpu.SS, cpu.SP) != stack: // a child has started or ended
 		m.sanitizer.SwitchStack()
 	}

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"hash/crc32"
 	"slices"
+	"strconv"
 	"strings"
 
 	"com86/emu/access"
+	"com86/emu/cpu"
 	"com86/emu/internal/bios"
 	"com86/emu/internal/chip"
 	"com86/scenario"
@@ -58,8 +60,8 @@ func (m *Machine) Effects() (all scenario.Effects) {
 		all[scenario.ClockEffect] = fmt.Sprintf("time %X, date %X", set, settings.Date)
 	}
 	// While the program runs, a handler of its own can make up for the timer's rate.
-	if period := m.clockChannel().Period(); (period != chip.ClocksPerTick || m.timerSpent) && !m.bios.Hooked(bios.VectorTimer) {
-		all[scenario.TimerEffect] = fmt.Sprintf("period %d, repeats %t", period, !m.timerSpent)
+	if period, repeats := m.clockChannel().Period(), m.clockChannel().Repeats(); (period != chip.ClocksPerTick || !repeats) && !m.bios.Hooked(bios.VectorTimer) {
+		all[scenario.TimerEffect] = fmt.Sprintf("period %d, repeats %t", period, repeats)
 	}
 	if m.dos.Exited {
 		m.addLastingEffects(&all)
@@ -116,6 +118,57 @@ func (m *Machine) addLastingEffects(all *scenario.Effects) {
 		all[scenario.VectorsEffect] = fmt.Sprintf("% X", hooked)
 	}
 	all[scenario.DOSEffect] = strings.Join(m.dos.Settings(), ", ")
+	all[scenario.SystemEffect] = strings.Join(m.disorder(), ", ")
+	if keys := m.bios.KeysInRing(); keys > 0 {
+		all[scenario.KeysEffect] = strconv.Itoa(keys)
+	}
+}
+
+// disorder lists what would keep DOS's prompt, or the next program, from working.
+func (m *Machine) disorder() (found []string) {
+	note := func(holds bool, what string) {
+		if holds {
+			found = append(found, what)
+		}
+	}
+	constants := m.constants()
+	note(m.chips.Keyboard.Disabled(), "keyboard disabled")
+	note(m.bios.Mouse.HasHandler() && !m.dos.Resident, "mouse handler not removed")
+	note(constants[0] != m.firstConstants[0] || !m.bios.DescribesScreen(), "BIOS data overwritten")
+	note(constants[1] != m.firstConstants[1], "DOS overwritten")
+	note(!m.dos.BlocksAreIntact(), "memory blocks overwritten")
+	note(m.bios.Page() != 0, "another display page")
+	note(m.hidesPrompt(), "prompt invisible")
+	return found
+}
+
+// constants has a checksum for those of the BIOS, and for those of DOS.
+func (m *Machine) constants() (sums [2]uint32) {
+	for i, parts := range [...][]cpu.Range{bios.Constants, m.dos.Constants()} {
+		for _, part := range parts {
+			data := make([]byte, part.Size())
+			m.cpu.Read(part.Start, data)
+			sums[i] = crc32.Update(sums[i], crc32.IEEETable, data)
+		}
+	}
+	return sums
+}
+
+// hidesPrompt reports whether all of the row on which DOS prints next has one colour for ink and ground.
+func (m *Machine) hidesPrompt() bool {
+	if m.chips.Video.Graphics() {
+		return false
+	}
+	_, row := m.bios.Cursor()
+	memory, offset := m.VideoMemory()
+	cells := make([]byte, 2*m.chips.Video.Columns())
+	m.cpu.Read(memory.Start+uint32(offset+min(row+1, scenario.Rows-1)*len(cells)), cells)
+	for i := 1; i < len(cells); i += 2 {
+		if cells[i]&15 != cells[i]>>4 {
+			return false
+		}
+	}
+	return true
 }
 
 // calledAfterExit are the vectors that DOS does not put back, and that the PC or the next program calls.

@@ -33,7 +33,9 @@ func (m *Machine) apply(event scenario.Event) error {
 	case scenario.TimerEvent:
 		m.setTimer(uint16(event.Ticks))
 	case scenario.ShiftEvent:
-		m.bios.SetShiftState(event.Value)
+		m.bios.SetShiftState(uint16(event.Ticks))
+	case scenario.TickEvent:
+		m.tickIn(event.Ticks)
 	case scenario.FreezeEvent:
 		m.freezeAt = uint64(event.Ticks) + 1
 	case scenario.PromptEvent:
@@ -48,8 +50,12 @@ func (m *Machine) apply(event scenario.Event) error {
 		m.poke(event)
 	case scenario.BuzzEvent:
 		m.buzz()
-	case scenario.ClickEvent, scenario.QueueClickEvent:
+	case scenario.ClickEvent, scenario.QueueClickEvent, scenario.HoldClickEvent:
 		m.pressButton(event)
+	case scenario.ReleaseClickEvent:
+		m.moveMouse(event)
+		m.releaseButton(event)
+		m.settle()
 	case scenario.KeyEvent:
 		return m.pressKey(event.Key)
 	case scenario.QueueEvent:
@@ -111,7 +117,9 @@ func (m *Machine) pressButton(click scenario.Event) {
 		m.disturb()
 		return
 	}
-	m.delivery.stage = buttonDown
+	if click.Kind == scenario.ClickEvent {
+		m.delivery.stage = buttonDown
+	}
 	m.settle()
 }
 
@@ -134,6 +142,12 @@ func (m *Machine) hear(before int) {
 	if hz := m.chips.Pitch(); hz != before {
 		m.tones = scenario.LogPitch(m.tones, int(m.toneAge), hz)
 		m.toneAge = 0
+		// The current slice is counted at its end, by the pitch that it ends with.
+		if before == 0 {
+			m.pace.Sounded -= uint64(m.intoSlice())
+		} else if hz == 0 {
+			m.pace.Sounded += uint64(m.intoSlice())
+		}
 	}
 }
 

@@ -138,7 +138,7 @@ const (
 )
 
 func (m *Machine) poll() pollResult {
-	switch {
+	switch m.usage.Polled = true; {
 	case m.inputOnItsWay():
 		return goesOn
 	case m.recordPoll(true).found:

@@ -108,9 +108,10 @@ type Machine struct {
 	polledDirectly     bool // by the instruction at which the CPU has paused
 	removeIdleObserver func()
 
-	firstVectors [4 * bios.VectorCount]byte
-	firstDrive   drive.Drive  // as it was at the start
-	sharedDrive  *drive.Drive // with the latest snapshot
+	firstVectors   [4 * bios.VectorCount]byte
+	firstConstants [2]uint32
+	firstDrive     drive.Drive  // as it was at the start
+	sharedDrive    *drive.Drive // with the latest snapshot
 
 	variablesEnd uint32 // the linear address after the last one that a map names
 	observation  scenario.Observation

@@ -26,6 +26,7 @@ const (
 	DrawingUnderPointer = sanitize.DrawingUnderPointer
 	SpeakerLeftOn       = sanitize.SpeakerLeftOn
 	VectorLeftHooked    = sanitize.VectorLeftHooked
+	MouseHandlerLeft    = sanitize.MouseHandlerLeft
 	UninitialisedUse    = sanitize.UninitialisedUse
 	BadReturn           = sanitize.BadReturn
 	MissingDollar       = sanitize.MissingDollar

@@ -39,7 +39,9 @@ func (m *Machine) untilNextEvent() uint32 {
 }
 
 func (m *Machine) pass(clocks uint32) {
-	m.pace.Elapsed += uint64(clocks)
+	if m.pace.Elapsed += uint64(clocks); m.chips.Pitch() != 0 {
+		m.pace.Sounded += uint64(clocks)
+	}
 	m.tickLeft -= clocks
 	m.timerLeft -= min(clocks, m.timerLeft)
 	m.sleepLeft -= min(clocks, m.sleepLeft)
@@ -71,6 +73,12 @@ func (m *Machine) rewindTick() {
 		m.tickLeft = chip.ClocksPerTick
 		m.timerLeft = chip.ClocksPerTick
 		m.framePhase = 0
+	}
+}
+
+func (m *Machine) tickIn(clocks uint32) {
+	if m.timerLeft = clocks; m.clockChannel().Period() == chip.ClocksPerTick {
+		m.tickLeft = clocks
 	}
 }
 

@@ -26,6 +26,8 @@ const (
 	VectorsEffect
 	ResidentEffect
 	DOSEffect
+	SystemEffect
+	KeysEffect
 	effectCount
 )
 
@@ -35,7 +37,7 @@ type Effects [effectCount]string
 // EffectNames are those that a script uses.
 var EffectNames = Effects{
 	"speaker", "sound-card", "serial", "device", "stderr", "file-dates", "screen", "font", "blink", "colours", "video", "cursor",
-	"pointer", "locks", "keyboard", "clock", "timer", "interrupts", "vectors", "resident", "dos",
+	"pointer", "locks", "keyboard", "clock", "timer", "interrupts", "vectors", "resident", "dos", "system", "keys",
 }
 
 var deeds = Effects{
@@ -43,7 +45,7 @@ var deeds = Effects{
 	"set the date of a file", "switched the screen off", "loaded a font", "switched blinking off", "changed the colours of text",
 	"reprogrammed the video card", "changed the cursor's shape", "set the pointer's shape, speed or page", "switched a lock key",
 	"set the keyboard's lights or its rate of repeat", "set the time or the date", "changed the speed of the clock", "left an interrupt off",
-	"left an interrupt hooked", "stayed in memory", "left DOS with other settings",
+	"left an interrupt hooked", "stayed in memory", "left DOS with other settings", "left the PC out of order", "left keys for DOS to take",
 }
 
 func (e Effect) String() string { return EffectNames[e] }
@@ -55,7 +57,7 @@ func (e Effect) Deed() string { return deeds[e] }
 func (all *Effects) Tweak() string {
 	for i, value := range all {
 		switch effect := Effect(i); effect {
-		case DeviceEffect, StderrEffect, FileDatesEffect, CursorEffect, DOSEffect:
+		case DeviceEffect, StderrEffect, FileDatesEffect, CursorEffect, DOSEffect, SystemEffect, KeysEffect:
 		default:
 			if value != "" {
 				return effect.Deed()

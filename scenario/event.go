@@ -37,6 +37,9 @@ const (
 	ShiftEvent
 	FreezeEvent
 	PromptEvent
+	HoldClickEvent
+	ReleaseClickEvent
+	TickEvent
 )
 
 // Event is one thing that happens to a program.
@@ -45,7 +48,7 @@ type Event struct {
 	Right bool // the mouse button
 	Key   Key
 	X, Y  uint16 // of a click or a move, at CellPixels to a character
-	// Ticks is also the number of an event that has another: days, a count, or instructions.
+	// Ticks is also the number of an event that has another: days, a count, a shift state, or instructions.
 	Ticks uint32
 	// Offset and Value are those of a poke.
 	Offset uint16
@@ -88,6 +91,18 @@ func QueueClick(click Event) Event {
 	return click
 }
 
+// HoldClick turns a click into its first half: the button stays down.
+func HoldClick(click Event) Event {
+	click.Kind = HoldClickEvent
+	return click
+}
+
+// ReleaseClick turns a click into its second half: the pointer is dragged there, and the button let go.
+func ReleaseClick(click Event) Event {
+	click.Kind = ReleaseClickEvent
+	return click
+}
+
 // Click presses and releases the left button at the corner of a character.
 func Click(col, row int) Event { return ClickPixel(col*CellPixels, row*CellPixels) }
 
@@ -124,8 +139,11 @@ func (e Event) Date() time.Time { return firstDay.AddDate(0, 0, int(e.Ticks)) }
 // time, so it does not depend on a program's speed. It also sets the phase of the retrace. The program does not run.
 func SetTimer(count uint16) Event { return Event{Kind: TimerEvent, Ticks: uint32(count)} }
 
-// SetShift sets the shift state, by the bits of INT 16h function 02h. The program does not run.
-func SetShift(state byte) Event { return Event{Kind: ShiftEvent, Value: state} }
+// SetShift sets the shift state, by the bits that INT 16h function 12h gives in AX. The program does not run.
+func SetShift(state uint16) Event { return Event{Kind: ShiftEvent, Ticks: uint32(state)} }
+
+// TickIn has the timer interrupt once the program has executed so many more instructions. The program does not run.
+func TickIn(instructions uint16) Event { return Event{Kind: TickEvent, Ticks: uint32(instructions)} }
 
 // Freeze stops the program for good once it has executed so many instructions since its start.
 func Freeze(instructions uint32) Event { return Event{Kind: FreezeEvent, Ticks: instructions} }
@@ -157,7 +175,7 @@ func (e Event) AwaitsProgram() bool {
 // IsSetting reports whether the event takes effect at once, and leaves a waiting program waiting.
 func (e Event) IsSetting() bool {
 	switch e.Kind {
-	case ClockEvent, ParkEvent, DateEvent, TimerEvent, ShiftEvent, FreezeEvent:
+	case ClockEvent, ParkEvent, DateEvent, TimerEvent, ShiftEvent, FreezeEvent, TickEvent:
 		return true
 	}
 	return false
@@ -175,10 +193,15 @@ func (e Event) RunsProgram() bool {
 // IsInput reports whether the event is a key, a click, a move or a wait.
 func (e Event) IsInput() bool {
 	switch e.Kind {
-	case KeyEvent, QueueEvent, HoldEvent, ReleaseEvent, ClickEvent, QueueClickEvent, MoveEvent, WaitEvent:
+	case KeyEvent, QueueEvent, HoldEvent, ReleaseEvent, MoveEvent, WaitEvent:
 		return true
 	}
-	return false
+	return e.IsClick()
+}
+
+// IsClick reports whether the event is a click, or a half of one.
+func (e Event) IsClick() bool {
+	return e.Kind == ClickEvent || e.Kind == QueueClickEvent || e.Kind == HoldClickEvent || e.Kind == ReleaseClickEvent
 }
 
 // String is the event as a line of a script.
@@ -192,11 +215,8 @@ func (e Event) String() string {
 		return "hold " + e.Key.String()
 	case ReleaseEvent:
 		return "release " + e.Key.String()
-	case ClickEvent, QueueClickEvent:
-		verb := "click"
-		if e.Kind == QueueClickEvent {
-			verb = "queue click"
-		}
+	case ClickEvent, QueueClickEvent, HoldClickEvent, ReleaseClickEvent:
+		verb := map[EventKind]string{QueueClickEvent: "queue ", HoldClickEvent: "hold ", ReleaseClickEvent: "release "}[e.Kind] + "click"
 		if e.Right {
 			verb += " right"
 		}
@@ -219,7 +239,9 @@ func (e Event) String() string {
 	case TimerEvent:
 		return fmt.Sprint("timer ", e.Ticks)
 	case ShiftEvent:
-		return fmt.Sprintf("shift %02X", e.Value)
+		return fmt.Sprintf("shift %02X", e.Ticks)
+	case TickEvent:
+		return fmt.Sprint("tick ", e.Ticks)
 	case FreezeEvent:
 		return fmt.Sprint("freeze ", e.Ticks)
 	case PromptEvent:

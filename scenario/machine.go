@@ -140,6 +140,8 @@ type Setup struct {
 	// Junk loads the program at another segment, with junk in free memory, on
 	// the screen and in the registers that DOS does not define.
 	Junk bool
+	// Dirty is milder: the screen has DOS's prompt, and free memory one value that is not zero.
+	Dirty bool
 	// CGA heeds two differences of the first colour card from the VGA: only
 	// one blink mode hides the cursor, and the sanitizer allows writes to just
 	// 16 KiB of video memory, because the rest would fold back onto the screen.

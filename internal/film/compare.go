@@ -50,15 +50,15 @@ func PausesLonger(one, other emu.Pace) bool {
 //     for half a second, or that is part of an animation which never waits.
 func Compare(films [2]*Film) Comparison {
 	var seen [2][]bool
-	var waited [2][]entry
+	var waited aligner
 	for i, f := range films {
 		f.look(false)
 		seen[i] = f.seenShots()
 		for number, s := range f.shots {
-			waited[i] = append(waited[i], entry{s.sum + s.cursor, int32(number), s.waits})
+			waited.lists[i] = append(waited.lists[i], entry{s.sum + s.cursor, int32(number), s.waits})
 		}
 	}
-	whole, byPlace := align(waited), comparePlaces(films, seen)
+	whole, byPlace := waited.align(), comparePlaces(films, seen)
 	c, at := Comparison{Pictures: max(whole.matches, byPlace.commonChanges-1)}, whole
 	switch {
 	case whole.differs:

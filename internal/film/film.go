@@ -44,9 +44,11 @@ type change struct {
 // mostChanges bounds the memory of a film: 16 bytes each.
 const mostChanges = 3_000_000
 
+// A look that lasts for surelyFilmed steps is also in the film of a program that is several times as fast.
+const stepsBetweenLooks, surelyFilmed = 512, 8 * 512
+
 // Record starts a film, which lasts until the machine's screen is watched in another way.
 func Record(machine *emu.Machine) *Film {
-	const stepsBetweenLooks = 512
 	f := &Film{machine: machine, start: machine.Pace(), firstTick: machine.Ticks(), tick: machine.Ticks(), looks: make([]look, places)}
 	f.shoot()
 	f.first, f.changes = append(f.first, f.looks...), nil

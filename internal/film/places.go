@@ -6,7 +6,7 @@ import "math"
 type placeComparison struct {
 	// alignment is the earliest that differs, or else the earliest that lacks something.
 	alignment
-	// commonChanges is the most that a place has had in both.
+	// commonChanges is the most that a place has had in both, if one film has all the changes of the other.
 	commonChanges int
 	// reordered says that one film shows a change noticeably before another, and the other after it.
 	// Places that change once are only being drawn, in whatever order.
@@ -17,7 +17,8 @@ func comparePlaces(films [2]*Film, seen [2][]bool) placeComparison {
 	histories := [...]*history{films[0].history(seen[0]), films[1].history(seen[1])}
 	c := placeComparison{alignment: alignment{lacking: -1}}
 	orders := [...]order{newOrder(films[0]), newOrder(films[1])}
-	var entries [2][]entry
+	var entries aligner
+	var hasMore [2]bool // changes than those in common
 	for place := range places {
 		a, b := histories[0].changesAt(place), histories[1].changesAt(place)
 		if len(a)+len(b) == 0 {
@@ -31,15 +32,19 @@ func comparePlaces(films [2]*Film, seen [2][]bool) placeComparison {
 			}
 		}
 		c.commonChanges = max(c.commonChanges, common)
+		hasMore = [...]bool{hasMore[0] || len(a) > common, hasMore[1] || len(b) > common}
 		for i, h := range histories {
-			entries[i] = h.entries(entries[i][:0], place)
+			entries.lists[i] = h.entries(entries.lists[i][:0], place)
 		}
-		switch next := align(entries); {
+		switch next := entries.align(); {
 		case next.differs && (!c.differs || next.next[0]+next.next[1] < c.next[0]+c.next[1]):
 			c.alignment = next
 		case next.lacking >= 0 && !c.differs && (c.lacking < 0 || next.next[1-next.lacking] < c.next[1-c.lacking]):
 			c.alignment = next
 		}
+	}
+	if hasMore[0] && hasMore[1] {
+		c.commonChanges = 0
 	}
 	c.reordered = orders[0].isBroken() || orders[1].isBroken()
 	return c
@@ -118,13 +123,13 @@ func (h *history) entries(room []entry, place int) []entry {
 			end = int32(changes[i+1].shot)
 		}
 		e := entry{c.look, int32(c.shot), true}
-		switch {
+		switch lasted := h.lasted(int(c.shot), int(end)).Elapsed; {
 		case h.nextHeld[c.shot] < end:
 			e.shot = h.nextHeld[c.shot]
-		case h.nextSeen[c.shot] < end && len(changes) >= animated:
+		case h.nextSeen[c.shot] < end && len(changes) >= animated && lasted >= surelyFilmed:
 			e.shot = h.nextSeen[c.shot]
 		default:
-			e.required = h.lasted(int(c.shot), int(end)).Elapsed >= halfSecond
+			e.required = lasted >= halfSecond
 		}
 		room = append(room, e)
 	}

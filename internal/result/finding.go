@@ -117,7 +117,9 @@ func (f *Finding) Error() string {
 	if f.Stop != nil {
 		text += f.Stop.Details()
 	}
-	if want, got := f.Captions(); f.Want != nil {
+	if want, got := f.Captions(); f.Want != nil && f.Want.Boxed() == f.Got.Boxed() {
+		text += fmt.Sprintf("%s and %s, which have the same text:\n", want, got)
+	} else if f.Want != nil {
 		text += fmt.Sprintf("%s:\n%s%s:\n", want, f.Want.Boxed(), got)
 	}
 	if f.Got != nil {

@@ -147,7 +147,7 @@ func (l *Loader) withSettings(wanted script.Settings) Spec {
 	spec.Setup = scenario.Setup{
 		CPU: cmp.Or(base.CPU, wanted.Setup.CPU), Mouse: cmp.Or(base.Mouse, wanted.Setup.Mouse),
 		Junk: base.Junk || wanted.Setup.Junk, CGA: base.CGA || wanted.Setup.CGA, IBM: base.IBM || wanted.Setup.IBM && !l.ForbidsIBM,
-		Sanitize: base.Sanitize || wanted.Setup.Sanitize,
+		Dirty: base.Dirty || wanted.Setup.Dirty, Sanitize: base.Sanitize || wanted.Setup.Sanitize,
 	}
 	isStrict := func(s scenario.Setup) bool { return s.Sanitize && !s.Lenient }
 	spec.Setup.Lenient = spec.Setup.Sanitize && !isStrict(base) && !isStrict(wanted.Setup)

@@ -132,7 +132,7 @@ func (p *Played) inDOSBox(ctx context.Context, options PlayOptions) error {
 	}
 	// DOSBox cannot be watched, so the interpreter has to say which files are used, and what the mistake is.
 	setup := p.spec.Setup
-	needsInterpreter := setup.Sanitize || setup.Junk || setup.CGA
+	needsInterpreter := setup.Sanitize || setup.Junk || setup.Dirty || setup.CGA
 	if p.Status == result.Passed && !needsInterpreter && !p.updating {
 		return nil
 	}
@@ -146,7 +146,7 @@ func (p *Played) inDOSBox(ctx context.Context, options PlayOptions) error {
 		p.Findings[0].Diagnoses = second.Findings[0].Diagnoses
 	case needsInterpreter:
 		p.Status, p.Findings, p.Symbols, p.Steps, p.Output = result.Failed, second.Findings, second.Symbols, second.Steps, second.Output
-		p.Findings[0].Reason += "\nthis is the interpreter's verdict: DOSBox passes, but ignores sanitize, junk and cga"
+		p.Findings[0].Reason += "\nthis is the interpreter's verdict: DOSBox passes, but ignores sanitize, junk, dirty and cga"
 	}
 	return err
 }

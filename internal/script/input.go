@@ -16,9 +16,9 @@ import (
 var inputs = map[string]func(*arguments) []scenario.Event{
 	"type":    parseType,
 	"key":     func(a *arguments) []scenario.Event { return parseKeys(a, scenario.Press) },
-	"hold":    func(a *arguments) []scenario.Event { return parseKeys(a, scenario.Hold) },
-	"release": func(a *arguments) []scenario.Event { return parseKeys(a, scenario.Release) },
-	"queue":   parseQueue,
+	"hold":    keysOrClick(scenario.Hold, scenario.HoldClick),
+	"release": keysOrClick(scenario.Release, scenario.ReleaseClick),
+	"queue":   keysOrClick(scenario.Queue, scenario.QueueClick),
 	"click":   single(parseClick),
 	"wait":    single(parseWait),
 	"clock":   single(parseClock),
@@ -27,7 +27,12 @@ var inputs = map[string]func(*arguments) []scenario.Event{
 	"timer": single(func(a *arguments) scenario.Event {
 		return scenario.SetTimer(uint16(a.number("the count", math.MaxUint16)))
 	}),
-	"shift": single(func(a *arguments) scenario.Event { return scenario.SetShift(a.hexByte()) }),
+	"shift": single(func(a *arguments) scenario.Event {
+		return scenario.SetShift(a.parseHex(a.next("the shift state").text, "a shift state in hexadecimal, such as 43", 16))
+	}),
+	"tick": single(func(a *arguments) scenario.Event {
+		return scenario.TickIn(uint16(a.number("the number of instructions", math.MaxUint16)))
+	}),
 	"freeze": single(func(a *arguments) scenario.Event {
 		return scenario.Freeze(uint32(a.number("the number of instructions", math.MaxInt32)))
 	}),
@@ -93,11 +98,13 @@ func parseKeys(a *arguments, event func(scenario.Key) scenario.Event) []scenario
 	return events
 }
 
-func parseQueue(a *arguments) []scenario.Event {
-	if a.keyword("click") {
-		return []scenario.Event{scenario.QueueClick(parseClick(a))}
+func keysOrClick(ofKey func(scenario.Key) scenario.Event, ofClick func(scenario.Event) scenario.Event) func(*arguments) []scenario.Event {
+	return func(a *arguments) []scenario.Event {
+		if a.keyword("click") {
+			return []scenario.Event{ofClick(parseClick(a))}
+		}
+		return parseKeys(a, ofKey)
 	}
-	return parseKeys(a, scenario.Queue)
 }
 
 func parseClick(a *arguments) scenario.Event {

@@ -34,6 +34,7 @@ var settings = map[string]func(*Script, *arguments){
 	"mouse":    func(s *Script, a *arguments) { s.Setup.Mouse = scenario.Mouse(a.choice("driver", "none", "null")) },
 	"sanitize": parseSanitize,
 	"junk":     func(s *Script, _ *arguments) { s.Setup.Junk = true },
+	"dirty":    func(s *Script, _ *arguments) { s.Setup.Dirty = true },
 	"cga":      func(s *Script, _ *arguments) { s.Setup.CGA = true },
 }
 

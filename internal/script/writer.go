@@ -94,6 +94,7 @@ func SetupLines(setup scenario.Setup) (lines []string) {
 	add(setup.IBM, "machine ibm")
 	add(setup.Mouse != scenario.MouseDriver, "mouse "+setup.Mouse.String())
 	add(setup.Junk, "junk")
+	add(setup.Dirty, "dirty")
 	add(setup.CGA, "cga")
 	add(setup.Sanitize && setup.Lenient, "sanitize")
 	add(setup.Sanitize && !setup.Lenient, "sanitize strict")

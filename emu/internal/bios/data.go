@@ -1,6 +1,9 @@
 package bios
 
-import "com86/emu/cpu"
+import (
+	"com86/emu/cpu"
+	"com86/emu/internal/chip"
+)
 
 // Offsets in the BIOS data area, at segment 40h.
 const (
@@ -56,9 +59,9 @@ func withBits(value, bits byte, set bool) byte {
 
 // The bytes from which a program can learn of keys without a service.
 var (
-	ShiftData = cpu.Range{Start: inData(dataShiftKeys).Linear(), End: inData(dataAltNumber).Linear()}
-	RingData  = cpu.Range{Start: inData(dataKeyHead).Linear(), End: inData(dataKeysEnd).Linear()}
-	BreakData = cpu.Range{Start: inData(dataBreak).Linear(), End: inData(dataBreak + 1).Linear()}
+	ShiftData = dataFrom(dataShiftKeys, dataAltNumber)
+	RingData  = dataFrom(dataKeyHead, dataKeysEnd)
+	BreakData = dataFrom(dataBreak, dataBreak+1)
 )
 
 // ForgetKeyFlags clears what keys leave behind for good: the insert state, and the note of a Ctrl+Break.
@@ -70,12 +73,40 @@ func (b *BIOS) ForgetKeyFlags() {
 }
 
 // CursorData has the cursor of each page.
-var CursorData = cpu.Range{Start: inData(dataCursors).Linear(), End: inData(dataCursorShape).Linear()}
+var CursorData = dataFrom(dataCursors, dataCursorShape)
 
-// SetShiftState is the user's doing: it puts shift keys down and switches lock keys on, by the bits of INT 16h function 02h.
-func (b *BIOS) SetShiftState(state byte) {
+// SetShiftState is the user's doing: it puts keys down and switches lock keys on, by the bits of INT 16h function 12h.
+func (b *BIOS) SetShiftState(bits uint16) {
+	state := byte(bits)
 	b.locks ^= (state ^ b.ShiftState()) & lockKeys
 	b.setData(dataShiftKeys, state)
-	b.setDataBits(dataKeysDown, leftCtrlDown, state&ctrlDown != 0)
-	b.setDataBits(dataKeysDown, leftAltDown, state&altDown != 0)
+	b.setData(dataKeysDown, withBits(withBits(byte(bits>>8), leftCtrlDown, state&ctrlDown != 0), leftAltDown, state&altDown != 0))
+}
+
+// Constants are the parts of the data area that no service changes.
+var Constants = []cpu.Range{
+	dataFrom(0, dataShiftKeys), dataFrom(dataKeysEnd, dataVideoMode), dataFrom(dataColourSelect+1, dataTicks),
+	dataFrom(dataBreak+1, dataLastRow), dataFrom(dataKeyboardMode+2, 0x100),
+}
+
+func dataFrom(start, end uint16) cpu.Range {
+	return cpu.Range{Start: inData(start).Linear(), End: inData(end).Linear()}
+}
+
+// DescribesScreen reports whether the data area has the screen's true mode and size.
+func (b *BIOS) DescribesScreen() bool {
+	video := &b.chips.Video
+	return b.data(dataVideoMode) == video.Mode() && int(b.dataWord(dataColumns)) == video.Columns() && b.lastRow() == chip.TextRows-1
+}
+
+// Page is the one that is shown.
+func (b *BIOS) Page() byte { return b.activePage() }
+
+// KeysInRing counts those that have yet to be taken.
+func (b *BIOS) KeysInRing() (count int) {
+	const most = 256 // which ends a ring that has been overwritten
+	for slot := b.dataWord(dataKeyHead); slot != b.dataWord(dataKeyTail) && count < most; slot = b.nextSlot(slot) {
+		count++
+	}
+	return count
 }

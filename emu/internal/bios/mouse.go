@@ -137,7 +137,7 @@ func (m *Mouse) Move(x, y int16) {
 // Press presses a button.
 func (m *Mouse) Press(button Button) {
 	m.happen(pressed << (2 * button))
-	m.buttons = 1 << button
+	m.buttons |= 1 << button
 	m.log(&m.presses[button])
 }
 
@@ -146,7 +146,7 @@ func (m *Mouse) Release(button Button) (watched bool) {
 	m.happen(released << (2 * button))
 	watched = m.watched || m.HasEvents()
 	m.watched = false
-	m.buttons = 0
+	m.buttons &^= 1 << button
 	m.log(&m.releases[button])
 	return watched
 }

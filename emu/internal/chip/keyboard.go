@@ -31,6 +31,9 @@ func (k *Keyboard) Send(codes []byte) (fits bool) {
 // Idle reports whether every code has been read, and another could be.
 func (k *Keyboard) Idle() bool { return k.waiting == "" && !k.unread && !k.disabled }
 
+// Disabled reports whether the controller has been told to offer no codes.
+func (k *Keyboard) Disabled() bool { return k.disabled }
+
 // HasNext reports whether a code is ready to be offered.
 func (k *Keyboard) HasNext() bool { return k.waiting != "" && !k.unread && !k.disabled }
 

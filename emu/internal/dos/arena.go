@@ -72,6 +72,14 @@ func (d *DOS) blocks() iter.Seq[block] {
 	}
 }
 
+// BlocksAreIntact reports whether the chain reaches its end. If not, DOS halts when the program ends.
+func (d *DOS) BlocksAreIntact() bool {
+	cost := d.Cost
+	_, intact := d.freeBlocks()
+	d.Cost = cost // a look from outside is free
+	return intact
+}
+
 // grown is a block with the free ones that follow it.
 func (d *DOS) grown(b block) block {
 	for !b.last {

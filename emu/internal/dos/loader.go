@@ -1,6 +1,7 @@
 package dos
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -26,6 +27,8 @@ type Command struct {
 	// Junk loads at another segment, with junk in free memory, on the screen and
 	// in the registers that DOS does not define.
 	Junk bool
+	// Dirty shows a prompt, and fills free memory with one value.
+	Dirty bool
 }
 
 // Program is where a program was loaded.
@@ -59,6 +62,8 @@ func (d *DOS) Start(command Command) error {
 	if command.Junk {
 		d.psp = junkPSP
 		d.scatterJunk()
+	} else if command.Dirty {
+		d.showPastUse()
 	}
 	d.Program.firstBlock = d.psp - below
 	d.writeBlock(block{segment: d.Program.firstBlock, size: memoryTop - d.Program.firstBlock, last: true})
@@ -183,8 +188,20 @@ func (d *DOS) scatterJunk() {
 			d.CPU.Write(uint32(screen+i), []byte{junk[i] ^ 1})
 		}
 	}
+	d.fillMemory(usualPSP*paragraph, junk[:])
+}
+
+// showPastUse is the same for any program, wherever it has its variables and whatever its name is.
+func (d *DOS) showPastUse() {
+	for _, char := range []byte("C:\\>ver\r\n\r\nDOS version 5.00\r\n\r\nC:\\>program\r\n") {
+		d.bios.Teletype(char)
+	}
+	d.fillMemory(firstFreeSegment*paragraph, bytes.Repeat([]byte{0x55}, 1<<12))
+}
+
+func (d *DOS) fillMemory(start int, pattern []byte) {
 	const end = memoryTop * paragraph
-	for at := usualPSP * paragraph; at < end; at += len(junk) {
-		d.CPU.Write(uint32(at), junk[:min(len(junk), end-at)])
+	for at := start; at < end; at += len(pattern) {
+		d.CPU.Write(uint32(at), pattern[:min(len(pattern), end-at)])
 	}
 }

@@ -23,6 +23,13 @@ var (
 // firstFreeSegment follows them.
 const firstFreeSegment = 0x100
 
+// Constants are the parts of DOS's own memory that no service changes.
+func (d *DOS) Constants() []cpu.Range {
+	const start = 0x500
+	firstHeader := uint32(min(d.Program.firstBlock, usualPSP)-1) * paragraph
+	return []cpu.Range{{Start: start, End: consoleLine.Linear()}, {Start: firstFreeSegment * paragraph, End: firstHeader}}
+}
+
 // firstCharacterTable is in a spare part of the ROM, since there is no room for the tables here.
 var firstCharacterTable = cpu.Address{Segment: 0xF000, Offset: 0xE800}
 

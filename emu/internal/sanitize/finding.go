@@ -24,6 +24,7 @@ const (
 	DrawingUnderPointer
 	SpeakerLeftOn
 	VectorLeftHooked
+	MouseHandlerLeft
 	UninitialisedUse
 	BadReturn
 	MissingDollar
@@ -63,6 +64,7 @@ var descriptions = map[Kind]string{
 	DrawingUnderPointer: "drawing while the mouse pointer is visible",
 	SpeakerLeftOn:       "exit with the speaker on",
 	VectorLeftHooked:    "exit with interrupt vector {vector} still hooked",
+	MouseHandlerLeft:    "exit with a mouse handler still set, which the driver goes on calling",
 	BadReturn:           "RET goes to {name}, an address that no CALL pushed",
 	MissingDollar:       "no $ ends the string at {name}, so INT 21h function 09h prints whatever follows it in memory",
 	WrongStringAddress:  "INT 21h function 09h is given {name}, where there is no string: {detail}",
@@ -82,5 +84,5 @@ func (f *Finding) Describe(name func(cpu.Address) string) string {
 
 // breaksRun reports whether a mistake can make the run go wrong. The others are only bad practice.
 func (k Kind) breaksRun() bool {
-	return !slices.Contains([]Kind{DrawingUnderPointer, SpeakerLeftOn, VectorLeftHooked, WritePastCGA}, k)
+	return !slices.Contains([]Kind{DrawingUnderPointer, SpeakerLeftOn, VectorLeftHooked, MouseHandlerLeft, WritePastCGA}, k)
 }

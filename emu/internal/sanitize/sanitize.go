@@ -202,7 +202,10 @@ func (s *Sanitizer) checkFetch(step *cpu.Step) *Finding {
 }
 
 // CheckExit checks what the program leaves behind.
-func (s *Sanitizer) CheckExit(speakerOn bool) *Finding {
+func (s *Sanitizer) CheckExit(speakerOn, hasMouseHandler bool) *Finding {
+	if hasMouseHandler {
+		return &Finding{Kind: MouseHandlerLeft}
+	}
 	if speakerOn {
 		return &Finding{Kind: SpeakerLeftOn}
 	}
