@@ -3,7 +3,6 @@ package conform
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"com86/emu"
@@ -23,6 +22,9 @@ const (
 // admit notes a fault, unless it is known or only shows that another config is needed.
 func (h *hunter) admit(f found[none]) (err error) {
 	if h.comparing() && f.kind == result.Sanitizer {
+		if f.alone && f.stop.Mistake == emu.DrawingUnderPointer { // which leaves marks that no picture here has
+			h.count(found[none]{fault: caveatOf("only one of the programs has this fault: " + f.reason)})
+		}
 		h.reconfigure(config{stepLimit: h.config.stepLimit})
 		return nil
 	}
@@ -131,44 +133,8 @@ func (h *hunter) lookCloser(f found[none]) (found[none], error) {
 			return f, err
 		}
 	}
-	f, err := h.checkInterruption(f)
-	if err != nil {
-		return f, err
-	}
 	return h.checkSpeed(f)
 }
-
-// checkInterruption clears a difference that comes only of a tick reaching two programs at different
-// points of their work. That may be so if it matters to the old program when the tick comes.
-func (h *hunter) checkInterruption(f found[none]) (found[none], error) {
-	steps := f.path.since(nil)
-	if f.kind != result.Difference || !slices.ContainsFunc(steps, func(s Step[none]) bool { return slices.ContainsFunc(s.Events, isTick) }) {
-		return f, nil
-	}
-	err := h.playAnew(f.config, steps, func(p *player[none], _ *fault) error {
-		outcome := func(s *side) string {
-			return fmt.Sprint(s.machine.ScreenHash(), s.machine.DriveHash(), s.output(), s.status(), s.machine.Effects(), s.machine.Observe().Tones, s.stop == nil)
-		}
-		events, interrupted := slices.Clone(p.log), outcome(p.sides[0])
-		for _, position := range []uint16{0, math.MaxUint16} {
-			for i := range events {
-				if isTick(events[i]) {
-					events[i] = scenario.TickIn(position)
-				}
-			}
-			if err := p.replay(events); err != nil {
-				return err
-			}
-			if outcome(p.sides[0]) != interrupted {
-				f.fault = &fault{kind: gap, place: "tick", reason: "what the old program does depends on when a tick interrupts it, and the new one differs in that"}
-			}
-		}
-		return nil
-	})
-	return f, err
-}
-
-func isTick(event scenario.Event) bool { return event.Kind == scenario.TickEvent }
 
 // checkSpeed clears a difference that comes only of one program getting to a look at the clock sooner: it is gone if computing takes no time.
 func (h *hunter) checkSpeed(f found[none]) (found[none], error) {

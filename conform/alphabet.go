@@ -128,10 +128,7 @@ func (h *hunter) tried() (lines, sampled []string) {
 		}
 	}
 	if h.unclosed == "" && !h.settled && h.template == nil {
-		lines = append(lines, "where code first ran: up to 15 keys typed ahead, keys that repeat, three held, drags, both buttons, midnight, and a tick in mid-reply, as far as the program can tell")
-	}
-	if h.unclosed == "" && !h.settled && h.comparing() {
-		lines = append(lines, "the ways to that code, again after other programs have run, and without a mouse driver")
+		lines = append(lines, "where code first ran: up to 15 keys typed ahead, keys that repeat, three held, drags, both buttons, midnight, a tick in mid-reply and other machines, as far as the program can tell")
 	}
 	swept, sampled := h.sweptNames()
 	if len(swept) > 0 {
@@ -141,8 +138,14 @@ func (h *hunter) tried() (lines, sampled []string) {
 }
 
 func (h *hunter) limitsOfCaller() (limits []string) {
+	misses := func(both [2]*player[none]) bool {
+		return both[0] != nil && both[0].newest().machine.Misses().File != ""
+	}
+	if len(h.faults) == 0 && slices.ContainsFunc(h.players, misses) {
+		limits = append(limits, "a file is looked for in vain, so the code that would read it has not run; --drive gives files")
+	}
 	if h.template != nil {
-		return h.triedFillings()
+		return append(limits, h.triedFillings()...)
 	}
 	if !h.alphabet.everyKey {
 		limits = append(limits, "only "+h.alphabet.describeKeys())

@@ -45,10 +45,6 @@ func (s *search[S]) nextBatchSize(last *batch[S]) int {
 	return s.batchSize(last.costliest)
 }
 
-// shortage says which part of the budget is too small for something that costs so much.
-func (s *search[S]) shortage(cost work) string {
-	if cost.steps > s.left().steps && cost.inputs <= s.left().inputs {
-		return fmt.Sprintf("the budget of %s million instructions", display.Number(int(s.allowed.steps/1e6)))
-	}
-	return fmt.Sprintf("the budget of %s inputs", display.Number(s.allowed.inputs))
+func (w work) String() string {
+	return fmt.Sprintf("the budget of %s inputs and %s million instructions", display.Number(w.inputs), display.Number(int(w.steps/1e6)))
 }

@@ -36,8 +36,8 @@ func samePictures(count int) string {
 
 // compareFilms plays the latest event again and films it. Programs that have not come to rest are
 // watched for a while longer. Apart says that the event has left them with different screens.
-func (j *compareJudge) compareFilms(event scenario.Event, apart bool) (f *fault, err error) {
-	settled, isEndless, events := j.all((*side).atRest), j.all((*side).outOfSteps), slices.Clone(j.log)
+func (j *compareJudge) compareFilms(event scenario.Event, apart, settled bool) (f *fault, err error) {
+	isEndless, events := j.all((*side).outOfSteps), slices.Clone(j.log)
 	err = j.aside(func() error {
 		if err := j.replay(events[:len(events)-1]); err != nil {
 			return err
@@ -53,7 +53,11 @@ func (j *compareJudge) compareFilms(event scenario.Event, apart bool) (f *fault,
 			}
 		}
 		j.newer.effort += films[0].Cost() + films[1].Cost()
+		// A machine skips the rest of a tick for a program at rest, which is no pause of an animation that does not keep to ticks.
+		used, rests := j.usage(), j.any(func(s *side) bool { return s.machine.Usage().Rested })
 		switch {
+		case c.Kind == film.OtherPause && !settled && rests && (used.Has(access.Beam) || !used.Has(access.Clock) && !j.any((*side).hooksTimer)):
+			f = outOfStep(c.Pictures)
 		case c.Kind == film.Behind && settled || j.isDecided(films, c):
 			f, err = j.otherPictures(c, events, watched)
 		case c.Kind == film.OtherOrder:
@@ -74,11 +78,12 @@ func (j *compareJudge) compareFilms(event scenario.Event, apart bool) (f *fault,
 	return f, err
 }
 
-// isDecided reports whether two films differ, which they also do if the one that is behind has ended or has long stood still.
+// isDecided reports whether two films differ, which they also do if the one that is behind has ended, or has long stood still or waited.
 func (j *compareJudge) isDecided(films [2]*film.Film, c film.Comparison) bool {
 	lagging := films[c.Lagging]
-	return c.Kind >= film.OtherPause ||
-		c.Kind == film.Behind && !lagging.Full() && (j.sides[c.Lagging].exited() || lagging.Still() > longWatch/2*emu.ClocksPerTick)
+	const long = longWatch / 2 * emu.ClocksPerTick
+	return c.Kind >= film.OtherPause || c.Kind == film.Behind && !lagging.Full() &&
+		(j.sides[c.Lagging].exited() || lagging.Still() > long || lagging.Pace().Waited > 2*films[1-c.Lagging].Pace().Elapsed+long)
 }
 
 // watchOn lets both programs run on for a while, and then the one that is behind for as long as it is.

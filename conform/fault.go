@@ -23,6 +23,8 @@ type fault struct {
 	stop *emu.Stop
 	// suspect is set while a hang may yet turn out to be a long computation, and inOld if it is the old program that goes wrong.
 	suspect, inOld bool
+	// alone says that the sanitizer has stopped only one of two programs.
+	alone bool
 	// checks are lines of script that should show it after its events, the plainest first.
 	checks []script.Check
 

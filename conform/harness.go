@@ -102,7 +102,7 @@ func (h *harness) aside(run func() error) error {
 	h.restore(state)
 	*h = before
 	for i, s := range h.sides {
-		s.stop, s.pace = sides[i].stop, sides[i].pace
+		s.stop, s.pace, s.sounds, s.lostTicks = sides[i].stop, sides[i].pace, sides[i].sounds, sides[i].lostTicks
 	}
 	return err
 }

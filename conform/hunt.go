@@ -70,17 +70,18 @@ func hunt(ctx context.Context, options SearchOptions, subjects ...Subject) (*Sea
 			h.mostStates, h.unclosed = states, unclosed
 		}
 	}
-	if len(h.faults) == 0 && h.unclosed == "" {
-		if err := h.checkArguments(); err != nil {
+	usual := slices.Clone(subjects)
+	if len(h.faults) == 0 && h.unclosed == "" && !h.settled {
+		if err := cmp.Or(h.checkArguments(), h.tryElsewhere()); err != nil {
 			return nil, err
 		}
 	}
-	if h.comparing() && len(h.faults) == 0 && h.unclosed == "" && !h.settled {
-		if err := h.compareElsewhere(); err != nil {
-			return nil, err
-		}
+	findings, err := h.findings()
+	if err != nil {
+		return nil, err
 	}
-	return h.report()
+	h.subjects = usual
+	return h.report(findings)
 }
 
 func newHunter(ctx context.Context, options SearchOptions, subjects []Subject) (h *hunter, err error) {
@@ -112,7 +113,7 @@ func newHunter(ctx context.Context, options SearchOptions, subjects []Subject) (
 	}
 	hasStates := h.template == nil
 	h.omitted = omissions{
-		keyFlags: hasStates, screen: hasStates, drawnAlike: h.comparing(), watch: emu.Watch{Arguments: true},
+		keyFlags: hasStates, keys: hasStates, screen: hasStates, drawnAlike: h.comparing(), watch: emu.Watch{Arguments: true},
 		textOnly: h.comparing() && (options.Judge == JudgeOutput || options.Judge == JudgeNumbers),
 	}
 	h.omitted.watchFor(0)
@@ -169,7 +170,7 @@ func (h *hunter) closeStates() error {
 func (h *hunter) giveUp() error {
 	g := h.graph
 	h.deepest = g.Nodes[len(g.Nodes)-1].Data
-	limit := h.shortage(h.needed().atLeast(h.costliest))
+	limit := h.allowed.String()
 	if h.states() > h.maxStates {
 		limit = "the limit of " + display.Count(h.maxStates, "state")
 	}
@@ -197,13 +198,9 @@ func (h *hunter) heldBySanitizer() bool {
 	return h.config.sanitize && held && !slices.ContainsFunc(h.faults, func(f found[none]) bool { return f.isFatal() })
 }
 
-func (h *hunter) report() (*SearchReport, error) {
+func (h *hunter) report(findings []*Finding) (r *SearchReport, err error) {
 	program := h.newest().Program
-	r := &SearchReport{Verdict: Proved, States: h.mostStates, Inputs: h.spent.inputs, Coverage: coverage.Measure(program.Image, program.Symbols, h.hits[len(h.hits)-1])}
-	var err error
-	if r.Findings, err = h.findings(); err != nil {
-		return nil, err
-	}
+	r = &SearchReport{Verdict: Proved, Findings: findings, States: h.mostStates, Inputs: h.spent.inputs, Coverage: coverage.Measure(program.Image, program.Symbols, h.hits[len(h.hits)-1])}
 	r.Tried, r.Sampled = h.tried()
 	r.Limits, r.Given, r.Allowed = h.limitsOfCaller(), givenTo(h.newest()), h.options.Allow
 	if r.Unclosed = h.reasonsForNoProof(); len(r.Findings) > 0 {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"com86/emu"
-	"com86/internal/display"
 	"com86/internal/film"
 	"com86/internal/result"
 	"com86/internal/script"
@@ -45,6 +44,9 @@ func (j *compareJudge) play(from none, link *Step[none], events []scenario.Event
 	for _, s := range j.sides {
 		s.drewText = s.drewText || !j.looks() && s.machine.Usage().DrewText
 	}
+	if f != nil && err == nil && (f.kind == result.Difference || f.place == byPace) && slices.ContainsFunc(events, isTick) {
+		f, err = j.checkInterruption(f)
+	}
 	if f != nil && f.kind == result.Difference && j.older.Setup.IBM != j.newer.Setup.IBM && slices.ContainsFunc(j.log, isBreak) {
 		f.place = byBreak // MS-DOS ends nearly every program on them
 	}
@@ -60,21 +62,27 @@ func isBreak(event scenario.Event) bool {
 
 // compare is the difference, if any, that the programs have shown in an event.
 func (j *compareJudge) compare(event scenario.Event) (*fault, error) {
-	settled := j.all((*side).atRest)
+	settled, mistimed := j.all((*side).atRest), j.noteTiming(event)
 	var seen, course *fault
+	var err error
 	if j.looks() {
 		seen = j.compareScreens()
 		j.noteCompared(j.level == JudgeAll || j.watches[0].count+j.watches[1].count > 0)
 	}
-	if j.looks() && (seen == nil || !settled) && (seen != nil || j.watches[0].sum != j.watches[1].sum || j.watchesLong && !settled) {
-		var err error
-		if course, err = j.compareFilms(event, seen != nil); err != nil {
-			return nil, err
-		}
+	if settled && (seen != nil || j.watches[0].sum != j.watches[1].sum) {
+		settled, err = j.standStill()
+	}
+	if j.looks() && err == nil && (seen == nil || !settled) && (seen != nil || j.watches[0].sum != j.watches[1].sum || j.watchesLong && !settled) {
+		course, err = j.compareFilms(event, seen != nil, settled)
+	}
+	if err != nil {
+		return nil, err
 	}
 	f, lags := j.compareState()
 	switch {
 	case f != nil:
+	case mistimed && (seen != nil || course != nil):
+		return outOfStep(0), nil
 	case seen != nil && settled:
 		f = seen
 	case course != nil && course.kind == result.Difference:
@@ -156,7 +164,7 @@ func (j *compareJudge) compareTheRest(event scenario.Event) (f *fault, lags bool
 		if f, lags := j.compareObservations(); f != nil {
 			return f, lags
 		}
-		if f := j.comparePauses(event); f != nil {
+		if f := cmp.Or(j.comparePauses(event), j.compareRhythm(), j.compareClocks(event)); f != nil {
 			return f, false
 		}
 	}
@@ -179,17 +187,17 @@ func (j *compareJudge) compareObservations() (f *fault, lags bool) {
 	if len(want.Tones) == scenario.MaxTones {
 		j.caveat = "after some input more tones sound than can be compared"
 	}
-	const audible = emu.ClocksPerTick / 8
-	if a, b := j.older.pace.Sounded, j.newer.pace.Sounded; j.level == JudgeAll && max(a, b) > 2*min(a, b)+audible {
-		j.caveat = "a tone is much shorter in one program, but by less than a tick, which no script can check"
-	}
 	heard := scenario.Observation{State: want.State, ExitCode: want.ExitCode, Tones: got.Tones, Bells: got.Bells, Pointer: got.Pointer}
 	// A tone that starts later in a tick may last into one more.
 	slack := min(int(max(j.older.pace.Computed(), j.newer.pace.Computed())/emu.ClocksPerTick), 1)
 	alike := func(a, b scenario.Tone) bool {
 		return samePitch(a, b) && (a.Ticks == b.Ticks || min(a.Ticks, b.Ticks) >= 0 && max(a.Ticks-b.Ticks, b.Ticks-a.Ticks) <= slack)
 	}
-	if j.level == JudgeScreen || slices.EqualFunc(want.Tones, got.Tones, alike) {
+	lasting := func(tones []scenario.Tone) []scenario.Tone {
+		return slices.DeleteFunc(slices.Clone(tones), func(t scenario.Tone) bool { return t.Ticks == 0 })
+	}
+	if j.level == JudgeScreen || slices.EqualFunc(want.Tones, got.Tones, alike) ||
+		slices.EqualFunc(lasting(want.Tones), lasting(got.Tones), alike) && len(j.older.sounds)*len(j.newer.sounds) > 0 && film.CompareSounds(j.older.sounds, j.newer.sounds).Kind == film.Same {
 		heard.Tones = want.Tones
 	}
 	if j.level == JudgeScreen {
@@ -207,8 +215,7 @@ func (j *compareJudge) compareObservations() (f *fault, lags bool) {
 	return differs(d.Summary, d.Check), samePitches && want.Pointer == heard.Pointer
 }
 
-// samePitch allows a twentieth of a semitone, which nobody hears.
-func samePitch(a, b scenario.Tone) bool { return 300*max(a.Hz-b.Hz, b.Hz-a.Hz) <= max(a.Hz, b.Hz) }
+func samePitch(a, b scenario.Tone) bool { return film.SamePitch(a.Hz, b.Hz) }
 
 // judgesEffect leaves to the screens what they show, for as long as the programs run. Every other effect counts, unless the level is narrower.
 func (j *compareJudge) judgesEffect(e scenario.Effect) bool {
@@ -242,22 +249,6 @@ func (j *compareJudge) compareEffects(counts func(scenario.Effect) bool) *fault 
 		return f
 	}
 	return nil
-}
-
-// comparePauses finds a pause in a reply that only one program makes.
-func (j *compareJudge) comparePauses(event scenario.Event) *fault {
-	older, newer := j.older, j.newer
-	if event.Kind == scenario.WaitEvent || !film.PausesLonger(older.pace, newer.pace) && !film.PausesLonger(newer.pace, older.pace) {
-		return nil
-	}
-	want, got := older.machine.Observe().Elapsed, newer.machine.Observe().Elapsed
-	reason := fmt.Sprintf("%s pauses for %s, where %s pauses for %d",
-		newer.label, display.Count(int(newer.pace.Waited/emu.ClocksPerTick), "tick"), older.label, older.pace.Waited/emu.ClocksPerTick)
-	halfway := (want + got) / 2
-	if got > want {
-		return differs(reason, script.Expect("elapsed %d", halfway))
-	}
-	return differs(reason, script.Expect("elapsed %d to %d", halfway+1, 2*want))
 }
 
 func commonPrefix[T comparable](a, b []T) (length int) {

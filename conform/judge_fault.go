@@ -145,6 +145,7 @@ func (h *harness) stopped() *fault {
 	case first == last:
 		f.checks = []script.Check{script.Expect("waiting")}
 	case f.kind == result.Sanitizer:
+		f.alone = other.stop == nil
 	case other.stop != nil:
 		f.kind, f.reason = gap, "after some input both programs stop: "+f.reason
 	default:

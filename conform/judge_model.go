@@ -137,7 +137,8 @@ func (j *modelJudge[S]) effect(step *Step[S]) *script.Difference {
 	effects := j.machine.Effects()
 	for i, value := range &effects {
 		effect := scenario.Effect(i)
-		if isAllowed := effect == scenario.FileDatesEffect && j.skip.Files || effect == scenario.KeysEffect && step.isLate(); value != "" && !isAllowed {
+		// The model has drawn the prompt's colour.
+		if isAllowed := effect == scenario.PromptEffect || effect == scenario.FileDatesEffect && j.skip.Files || effect == scenario.KeysEffect && step.isLate(); value != "" && !isAllowed {
 			return &script.Difference{Summary: "the program has " + effect.Deed() + " (" + value + ")", Check: script.ExpectEffect(effect.String(), "")}
 		}
 	}

@@ -17,6 +17,9 @@ const (
 	afterDigit
 	afterPoint // that follows a digit
 	afterMark  // any other point, or a comma after a digit
+	// These start a number with no whole part.
+	afterLonePoint
+	afterMinusPoint
 )
 
 // read returns the numbers in a form in which the pieces can be compared one by
@@ -40,8 +43,11 @@ func (n *numberReader) scan(text string) (numbers []byte) {
 			} else if !inNumber {
 				numbers = append(numbers, ' ')
 			}
-			if *n == afterMinus {
+			if *n == afterMinus || *n == afterMinusPoint {
 				numbers = append(numbers, '-')
+			}
+			if *n >= afterLonePoint {
+				numbers = append(numbers, '.')
 			}
 			if char == '0' && *n < afterDigit {
 				*n = afterLeadingZero
@@ -51,6 +57,10 @@ func (n *numberReader) scan(text string) (numbers []byte) {
 			*n = afterDigit
 		case char == '.' && inNumber:
 			*n = afterPoint
+		case char == '.' && *n == afterOther:
+			*n = afterLonePoint
+		case char == '.' && *n == afterMinus:
+			*n = afterMinusPoint
 		case char == '.' || char == ',' && inNumber:
 			*n = afterMark
 		case char == '-' && (*n == afterOther || *n >= afterPoint):

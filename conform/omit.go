@@ -14,6 +14,8 @@ import (
 type omissions struct {
 	// keyFlags are the insert state and the note of a Ctrl+Break.
 	keyFlags bool
+	// keys are those in the BIOS's buffer, which no program may look at.
+	keys bool
 	// screen is what is on it, and the cursor's place. No program may read it. If screens are
 	// compared, both programs must also change it by the same calls, or else what one of them
 	// draws could be hidden by what is there already.
@@ -64,6 +66,7 @@ func (o *omissions) keep(r *refutations, used access.Set) (refuted bool) {
 	}
 	o.unalike = o.unalike || r.unalike
 	giveUp(&o.keyFlags, used.Has(access.ShiftState))
+	giveUp(&o.keys, used.Has(access.Keys))
 	giveUp(&o.screen, used.Has(access.Screen) || o.unalike && (!o.textOnly || used.Has(access.Draws)))
 	for i, live := range r.live {
 		if !live.Empty() {

@@ -64,7 +64,7 @@ func (p *player[S]) take(step *Step[S]) (f *fault, err error) {
 		from := p.state
 		p.state, p.events = link.Next, link.appendEvents(p.events[:0])
 		if link.given.sources.Has(access.Arguments) {
-			err = p.setArguments(argumentSamples[link.given.args])
+			err = p.setArguments(link.given.arguments())
 		}
 		if err == nil {
 			f, err = p.judge.play(from, link, p.events, isKnown)
@@ -85,6 +85,11 @@ func (p *player[S]) settle() {
 		keeps |= access.Clock
 	}
 	p.reset(keeps)
+	if p.omitted.keys && !p.usage().Has(access.Keys) && p.sides[0].machine.Keys().Tail == p.newest().machine.Keys().Tail {
+		for _, s := range p.sides {
+			s.machine.ForgetKeys()
+		}
+	}
 	p.isReset = true
 }
 

@@ -103,8 +103,13 @@ func (k inputShrinker) inPlaceOf(event scenario.Event) (options [][]scenario.Eve
 	case scenario.QueueClickEvent:
 		event.Kind = scenario.ClickEvent
 		return [][]scenario.Event{{event}}
-	case scenario.MoveEvent, scenario.DateEvent:
+	case scenario.MoveEvent:
 		options = append(options, nil)
+	case scenario.DateEvent:
+		options = append(options, nil)
+		if date, usual := event.Date(), usualSources.date(); date.Year() != usual.Year() {
+			options = append(options, []scenario.Event{scenario.SetDate(usual.Year(), date.Month(), date.Day())})
+		}
 	case scenario.ShiftEvent:
 		options = append(options, nil)
 		for rest := event.Ticks; rest != 0; rest &= rest - 1 {

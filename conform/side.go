@@ -17,10 +17,13 @@ type side struct {
 	machine  *emu.Machine
 	coverage emu.Coverage
 	judged
-	stop        *emu.Stop // if the latest event ended in one
-	pace        emu.Pace  // of the latest event
-	stepsAtMark uint64    // the machine's, when it was last restored
-	effort      int64     // in steps, since the side was built
+	stop   *emu.Stop   // if the latest event ended in one
+	pace   emu.Pace    // of the latest event
+	sounds []emu.Sound // likewise
+	// lostTicks are those of the latest event that the BIOS has not counted.
+	lostTicks   int
+	stepsAtMark uint64 // the machine's, when it was last restored
+	effort      int64  // in steps, since the side was built
 }
 
 // judged is what the judge of two programs remembers of a side.
@@ -36,6 +39,8 @@ type pendingText struct {
 	numbers  numberReader
 	skew     string // see skewOf
 	drewText bool
+	// outOfStep says that the programs have paused after different waits, and mistimed that they have then been given input.
+	outOfStep, mistimed bool
 }
 
 func newSide(ctx context.Context, subject Subject, sanitize, diagnosable bool) (s *side, err error) {
@@ -77,14 +82,15 @@ func (s *side) send(event scenario.Event, stepLimit uint64) error {
 	const costOfTick = 200
 	m := s.machine
 	if s.exited() && event.Kind != scenario.PromptEvent {
-		s.pace = emu.Pace{}
+		s.pace, s.sounds, s.lostTicks = emu.Pace{}, nil, 0
 		return nil
 	}
 	m.SetBudget(stepLimit)
-	ticks, steps, pace := m.Ticks(), m.Steps(), m.Pace()
+	ticks, steps, pace, clock := m.Ticks(), m.Steps(), m.Pace(), m.Clock()
 	err := m.Send(event)
 	s.effort += int64(m.Steps() - steps + (m.Ticks()-ticks)*costOfTick)
-	s.pace, s.stop = m.Pace().Since(pace), nil
+	s.pace, s.sounds, s.stop = m.Pace().Since(pace), append([]emu.Sound(nil), m.Sounds()...), nil
+	s.lostTicks = int(m.Ticks()-ticks) - int((m.Clock()+scenario.TicksPerDay-clock)%scenario.TicksPerDay)
 	if err == nil {
 		return nil
 	}

@@ -3,6 +3,7 @@ package conform
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -31,7 +32,7 @@ type given struct {
 	shift            uint16
 	clock            uint32
 	timer, day, x, y uint16
-	args             uint16 // an index of argumentSamples
+	args             uint32 // see [given.arguments]
 	held             [2]scenario.Key
 }
 
@@ -187,7 +188,8 @@ func axesFor(keys []scenario.Key) []*axis {
 		{access.Clicks, "a click at every y", "clicks", screenHeight, false, setY},
 		{access.Clicks, "a click on every pixel", "clicks", screenWidth * screenHeight, true, setPixel},
 		{access.ScanCodes, "every pair of keys held", "held keys", len(pairs), false, func(g *given, i int) { g.held = pairs[i] }},
-		{access.Arguments, "a sample of arguments", "the arguments", len(argumentSamples), false, func(g *given, i int) { g.args = uint16(i) }},
+		{access.Arguments, "every argument from 0 to 65535", "the arguments", word, false, func(g *given, n int) { g.args = uint32(len(argumentSamples) + n) }},
+		{access.Arguments, "a sample of arguments", "the arguments", len(argumentSamples), false, func(g *given, i int) { g.args = uint32(i) }},
 	}
 }
 
@@ -214,9 +216,20 @@ func holdable(keys []scenario.Key) (held []scenario.Key) {
 // A search goes on from the first few argumentSamples, and from any other that runs new code.
 const followedArguments = 2
 
+// arguments are one of the samples or, past those, a number.
+func (g given) arguments() []string {
+	if number := int(g.args) - len(argumentSamples); number >= 0 {
+		return []string{strconv.Itoa(number)}
+	}
+	return argumentSamples[g.args]
+}
+
 var argumentSamples = func() (samples [][]string) {
-	for _, line := range []string{"a", "12 345", "0", "-1", "255", "256", "32767", "32768", "65535", "65536", "/?", "-h", "TEST.TXT", `C:\DIR\FILE.EXT`, "*.*", "one two three", strings.Repeat("x", scenario.MaxTail-1)} {
+	for _, line := range []string{"a", "12 345", "0", "-1", "65536", "/?", "-h", "TEST.TXT", `C:\DIR\FILE.EXT`, "*.*", "one two three", strings.Repeat("x", scenario.MaxTail-1)} {
 		samples = append(samples, strings.Fields(line))
+	}
+	for _, char := range "éÇß■" {
+		samples = append(samples, []string{string(char)}, []string{"a" + string(char)})
 	}
 	for char := '!'; char <= '~'; char++ {
 		samples = append(samples, []string{string(char)}, []string{"/" + string(char)}, []string{"-" + string(char)}, []string{"a" + string(char)})

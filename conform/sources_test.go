@@ -48,6 +48,10 @@ func TestArgumentsAreSampledUnlessGiven(t *testing.T) {
 	older, newer := fmt.Sprintf(prints, "82h"), fmt.Sprintf(prints, "81h")
 	assert.Equal(t, []string{"a"}, onlyFinding(t, compareSources(t, older, newer, conform.SearchOptions{})).Args)
 
+	const parses = "mov si, 82h / xor bx, bx / digit: lodsb / sub al, '0' / cmp al, 9 / ja done / cbw / xchg ax, bx / mov cx, 10 / mul cx / add bx, ax / jmp digit / " +
+		"done: cmp bx, 1000 / %s quit / mov al, 'B' / int 29h / quit: ret"
+	assert.Equal(t, []string{"1000"}, onlyFinding(t, pair{parses, "jb", "jbe"}.compare(t, conform.SearchOptions{})).Args)
+
 	given := subjectOf(t, older)
 	given.Args = []string{"x"}
 	report, err := conform.Compare(t.Context(), given, given, conform.SearchOptions{})

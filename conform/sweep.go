@@ -210,7 +210,7 @@ func (s *search[S]) isBeyondBudget(cost work, done, left int) bool {
 
 // followArguments starts the program with the first few samples, and lets the search go on from there.
 func (s *search[S]) followArguments(a *axis) error {
-	if a.source != access.Arguments || s.graph == nil || s.settled || s.restart {
+	if a.source != access.Arguments || a.isLong() || s.graph == nil || s.settled || s.restart {
 		return nil
 	}
 	_, err := s.runBatch(followedArguments, func(j *job[S], index int) error {

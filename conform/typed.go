@@ -62,7 +62,7 @@ func (t *templateSearch) typeAll() error {
 		}
 		t.learn(b)
 		if b.cut {
-			t.unclosed = "the template has more values than fit in " + t.shortage(b.costliest)
+			t.unclosed = "the template has more values than fit in " + t.allowed.String()
 			t.exhaustive = false
 		}
 		if b.cut && count == 1 {

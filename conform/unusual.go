@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"com86/emu/access"
-	"com86/internal/result"
 	"com86/scenario"
 )
 
@@ -29,7 +28,8 @@ func (h *hunter) probeAll() (err error) {
 			step := fresh[index].path.step
 			begun, err := j.begin(fresh[index].path.parent)
 			for _, step.Events = range h.unusual(fresh[index]) {
-				if begun && err == nil {
+				// What a tick does to two programs is judged at once, since they cannot be interrupted alike.
+				if step.Leaf = fresh[index].path.step.Leaf || h.comparing() && isTick(step.Events[0]); begun && err == nil {
 					_, err = j.try(&step)
 				}
 			}
@@ -60,6 +60,10 @@ func (h *hunter) unusual(f *first[none]) (ways [][]scenario.Event) {
 		}
 		if h.used.Has(access.ScanCodes) {
 			ways = append(ways, chords(input, others)...)
+		}
+	case scenario.ResumeEvent:
+		for _, key := range h.firstInputs(scenario.KeyEvent) {
+			ways = append(ways, []scenario.Event{scenario.Stuff(key.Key), input})
 		}
 	case scenario.ClickEvent:
 		ways = append(ways, drags(input, others)...)
@@ -109,43 +113,52 @@ func drags(click scenario.Event, others []scenario.Event) (ways [][]scenario.Eve
 	return ways
 }
 
-// compareElsewhere takes the ways that first ran some code on two more machines. One that shows a difference stays the subjects'.
-func (h *hunter) compareElsewhere() error {
+// tryElsewhere takes the ways that first ran some code on other machines. One that shows a fault stays the subjects'.
+func (h *hunter) tryElsewhere() error {
 	usual := slices.Clone(h.subjects)
 	for _, noMouse := range []bool{false, true} {
+		if !noMouse && !h.comparing() { // the sanitizer sees the use of memory that was never set
+			continue
+		}
 		for i := range h.subjects {
 			if h.subjects[i].Setup.Dirty, h.where = !noMouse, "after other programs have run, "; noMouse {
 				h.subjects[i].Setup.Mouse, h.where = scenario.NoMouse, "without a mouse driver, "
 			}
 		}
-		different := found[none]{config: h.plain()}
-		err := h.playAnew(h.plain(), nil, func(p *player[none], _ *fault) error {
-			for _, way := range h.firsts {
-				steps := way.path.since(nil)
-				taken, f, err := p.playFrom(p.loaded, none{}, steps)
-				if err != nil || p.work().steps > lastStepLimit {
-					return err
-				}
-				// The old program says nothing of a machine on which it goes wrong, or for which it has no code.
-				if f != nil && f.settles() && !f.inOld && !f.suspect && (!noMouse || hasNewCode(p.sides[0].coverage.Hits, h.hits[0])) {
-					different.fault, different.path = f, h.root.along(steps[:taken])
-					break
-				}
-			}
-			return nil
-		})
-		if err == nil && different.fault != nil {
-			different, err = h.lookCloser(different)
+		f, err := h.firstFault(noMouse)
+		if err == nil && f.fault != nil && h.comparing() {
+			f, err = h.lookCloser(f)
 		}
 		if err != nil {
 			return err
 		}
-		if different.fault != nil && different.kind == result.Difference {
-			h.count(different)
+		if f.fault != nil && f.kind != gap {
+			h.count(f)
 			return nil
 		}
 		copy(h.subjects, usual)
 	}
 	h.where = ""
 	return nil
+}
+
+// firstFault is on the ways that first ran some code. A program says nothing of a machine on which it
+// goes wrong if it is the old one, or for which it has no code of its own if that is needed.
+func (h *hunter) firstFault(needsCode bool) (first found[none], err error) {
+	first.config = config{sanitize: h.config.sanitize && !h.comparing(), stepLimit: h.config.stepLimit}
+	err = h.playAnew(first.config, nil, func(p *player[none], _ *fault) error {
+		for i := 0; i < len(h.firsts) && first.fault == nil && p.work().steps < lastStepLimit; i++ {
+			steps := h.firsts[i].path.since(nil)
+			taken, f, err := p.playFrom(p.loaded, none{}, steps)
+			if err != nil {
+				return err
+			}
+			counts := f != nil && f.kind != gap && f.place != byBreak && !f.inOld && !f.suspect && !slices.Contains(h.options.Allow, f.kind)
+			if counts && (!needsCode || hasNewCode(p.sides[0].coverage.Hits, h.hits[0])) {
+				first.fault, first.path = f, h.root.along(steps[:taken])
+			}
+		}
+		return nil
+	})
+	return first, err
 }

@@ -38,6 +38,7 @@ func TestUnusualInputsAreTried(t *testing.T) {
 			"cmp si, cx / je quit / mov al, '%s' / int 29h / quit: ret", "A", "B"},
 		"click pixel 203 51": {untilKey + "mov ax, 5 / xor bx, bx / int 33h / dec bx / jnz again / sub cx, 203 / sub dx, 51 / or cx, dx / " +
 			"jnz quit / mov al, '%s' / int 29h / quit: ret", "A", "B"},
+		"stuff 1":            {"times 9 hlt / mov ax, %s / int 21h / int 29h / ret", "0C08h", "0808h"},
 		"dirty; expect":      {"%s / mov al, 'A' / int 29h / ret", "mov ax, 3 / int 10h", "nop"},
 		"dirty; type":        {awaitKey + "%s / mov ax, 0B800h / mov es, ax / mov al, [3000h] / mov [es:0], al / ret", "mov byte [3000h], 0", "nop"},
 		"mouse none; expect": {"xor ax, ax / int 33h / %s / mov al, 'M' / int 29h / quit: ret", "inc ax / jz fine / mov al, 'N' / int 29h / ret / fine:", "nop"},
@@ -82,7 +83,7 @@ func TestWhatAProgramLeavesBehindIsCompared(t *testing.T) {
 		"DOS overwritten":           inLowMemory + "mov [es:1000h], ax",
 		"memory blocks overwritten": "mov ax, cs / dec ax / mov es, ax / mov byte [es:0], 0",
 		"another display page":      "mov ax, 0503h / int 10h",
-		"prompt invisible":          "mov ax, 0600h / mov bh, 0 / xor cx, cx / mov dx, 184Fh / int 10h",
+		"another colour (00)":       "mov ax, 0600h / mov bh, 0 / xor cx, cx / mov dx, 184Fh / int 10h",
 		"left keys":                 "mov ah, 5 / mov cx, 1C0Dh / int 16h",
 		"repeats false":             "mov al, 30h / out 43h, al / mov al, 0 / out 40h, al / out 40h, al",
 	} {
@@ -97,9 +98,9 @@ func TestWhatTheSamplesLeaveOpenIsNoProof(t *testing.T) {
 	assert.Equal(t, conform.Found, pair{"mov dx, 50000 / " + beeps, "2711", "2750"}.compare(t, conform.SearchOptions{}).Verdict)
 
 	for want, report := range map[string]*conform.SearchReport{
-		"a tone is much shorter": pair{fmt.Sprintf("mov dx, %%s / "+beeps, "2711"), "50000", "1"}.compare(t, conform.SearchOptions{}),
-		"gone only one way":      pair{"cmp word [82h], 'no' / jne quit / mov al, '%s' / int 29h / quit: ret", "A", "B"}.compare(t, conform.SearchOptions{}),
-		"waits for more":         huntSource(t, awaitKey+"cmp al, '5' / jne quit / "+awaitKey+"quit: ret", conform.SearchOptions{Input: "{0..9}"}),
+		"a sound is much shorter": pair{fmt.Sprintf("mov dx, %%s / "+beeps, "2711"), "50000", "1"}.compare(t, conform.SearchOptions{}),
+		"gone only one way":       pair{"cmp word [82h], 'no' / jne quit / mov al, '%s' / int 29h / quit: ret", "A", "B"}.compare(t, conform.SearchOptions{}),
+		"waits for more":          huntSource(t, awaitKey+"cmp al, '5' / jne quit / "+awaitKey+"quit: ret", conform.SearchOptions{Input: "{0..9}"}),
 	} {
 		require.Equal(t, conform.Undecided, report.Verdict, want)
 		assert.Contains(t, report.Unclosed[0], want)
@@ -112,4 +113,56 @@ func TestAnExitIsFoundInAGameThatNeverRests(t *testing.T) {
 	f := onlyFinding(t, pair{game, "nop", "cmp al, 27 / je quit"}.compare(t, conform.SearchOptions{MaxInputs: 20_000}))
 	assert.Equal(t, result.Difference, f.Kind)
 	assert.Contains(t, f.Events, scenario.Press(scenario.Esc))
+}
+
+func TestTheMomentAtWhichAProgramIsPausedIsNoDifference(t *testing.T) {
+	const moves = inPixels + "xor di, di / frame: " + retrace + "mov byte [es:di], 0 / %s / inc di / and di, 7 / mov byte [es:di], 15 / " +
+		"mov ah, 1 / int 16h / jz frame / " + awaitKey + "ret"
+	paddle := inPixels + "mov di, 5 / " + withHandler("09", "mov ax, 0A000h / mov es, ax / frame: hlt / mov byte [es:di], 0 / %s / mov byte [es:di], 15 / cmp byte [seen], 1 / jne frame",
+		"push ax / in al, 60h / mov [cs:seen], al / mov al, 20h / out 20h, al / pop ax")
+	for name, c := range map[string]pair{
+		"an animation that comes round": {moves, "nop / nop", ""},
+		"a key that is held for longer": {paddle, "cmp byte [seen], 1Eh / jne .b / cmp di, 0 / je .b / dec di / .b: cmp byte [seen], 30h / jne .c / cmp di, 10 / je .c / inc di / .c:",
+			"mov bx, di / cmp byte [seen], 1Eh / jne .b / dec bx / .b: cmp byte [seen], 30h / jne .a / inc bx / .a: cmp bx, 10 / ja .c / mov di, bx / .c:"},
+	} {
+		assert.Empty(t, c.compare(t, conform.SearchOptions{Keys: keysOf("ab"), MaxInputs: 5000}).Findings, name)
+	}
+	hooks := "%s / " + withHandler("1C", awaitKey+"nop", "push ds / push ax / mov ax, 0B800h / mov ds, ax / xor byte [0], 10 / pop ax / pop ds")
+	assert.Equal(t, conform.Proved, pair{hooks, "times 4 nop", ""}.compare(t, conform.SearchOptions{Keys: keysOf("a")}).Verdict)
+}
+
+func TestWhenASoundComesIsCompared(t *testing.T) {
+	const pitch, on = "mov al, 0B6h / out 43h, al / mov al, 0 / out 42h, al / mov al, 5 / out 42h, al / ", "mov al, 3 / out 61h, al / "
+	const lasts = "hlt / hlt / mov al, 0 / out 61h, al / "
+	const beep, bell = pitch + on + lasts, "mov al, 7 / int 29h / "
+	rest := func(ticks int) string { return fmt.Sprintf("times %d hlt / ", ticks) }
+	for _, c := range []pair{
+		{"%s ret", beep + rest(2) + beep + rest(6), beep + rest(6) + beep + rest(2)},
+		{"%s ret", beep + rest(6) + beep + rest(2), beep + rest(2) + beep + rest(6)},
+		{"%s ret", bell + rest(40), rest(40) + bell},
+	} {
+		assert.Contains(t, onlyFinding(t, c.compare(t, conform.SearchOptions{})).Reason, "a sound comes at tick")
+	}
+	assert.Equal(t, conform.Proved, pair{"%s" + lasts + "ret", pitch + on, on + pitch}.compare(t, conform.SearchOptions{}).Verdict)
+
+	const clicks = "mov al, 0 / mov bx, 40 / click: xor al, 2 / out 61h, al / mov cx, %s / loop $ / dec bx / jnz click / ret"
+	assert.Equal(t, conform.Undecided, pair{clicks, "600", "6000"}.compare(t, conform.SearchOptions{}).Verdict)
+}
+
+func TestAHandlerThatStopsTheClockDiffers(t *testing.T) {
+	source := withHandler("08", awaitKey+"nop", "%s") + " / old: dd 0"
+	const notes = "mov ax, 3508h / int 21h / mov [old], bx / mov [old+2], es / "
+	f := onlyFinding(t, pair{notes + source, "jmp far [cs:old]", "push ax / mov al, 20h / out 20h, al / pop ax"}.compare(t, conform.SearchOptions{}))
+	assert.Contains(t, f.Reason, "clock loses")
+}
+
+func TestHuntTriesAMachineWithoutAMouse(t *testing.T) {
+	f := onlyFinding(t, huntSource(t, "xor ax, ax / int 33h / inc ax / jz quit / div bl / quit: ret", conform.SearchOptions{Allow: []result.Kind{result.Sanitizer}}))
+	assert.Contains(t, bodyOf(f.Script), "mouse none")
+}
+
+func TestProgramsThatTakeNoKeysClose(t *testing.T) {
+	for _, source := range []string{"again: mov ax, 3 / int 33h / dec bx / js again / ret", "again: in al, 60h / dec al / jnz again / ret"} {
+		assert.Equal(t, conform.Proved, huntSource(t, source, conform.SearchOptions{Keys: keysOf("abcd\x1b")}).Verdict, source)
+	}
 }

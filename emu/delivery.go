@@ -41,6 +41,7 @@ func (m *Machine) Send(event scenario.Event) error {
 // Begin is the start of [Machine.Send]: it runs nothing, and leaves the rest to [Machine.Step].
 func (m *Machine) Begin(event scenario.Event) {
 	m.logEvent(event)
+	m.startSoundLog()
 	m.delivery = delivery{event: event, stage: undelivered}
 }
 
@@ -125,6 +126,7 @@ func (m *Machine) wait(ticks uint32) {
 // letTimePass runs the program for another part of a wait.
 func (m *Machine) letTimePass() {
 	if m.State() == scenario.Waiting && m.ticks < m.delivery.lastTick {
+		m.usage.Rested = true
 		m.skipTime()
 	}
 	m.delivery.stage = passingTime

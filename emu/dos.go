@@ -6,7 +6,9 @@ import (
 	"fmt"
 
 	"com86/emu/cpu"
+	"com86/emu/internal/chip"
 	"com86/emu/internal/dos"
+	"com86/emu/internal/sanitize"
 	"com86/scenario"
 )
 
@@ -55,7 +57,8 @@ func (m *Machine) serveDOS(vector byte) error {
 	switch {
 	case m.sanitizer == nil:
 	case m.dos.Exited && !m.dos.Resident:
-		m.note(m.sanitizer.CheckExit(m.chips.Pitch() != 0, m.bios.Mouse.HasHandler()))
+		keyboardOff := m.chips.Keyboard.Disabled() || !m.chips.Interrupts.Passes(chip.KeyboardLine)
+		m.note(m.sanitizer.CheckExit(sanitize.Devices{SpeakerOn: m.chips.Pitch() != 0, MouseHandler: m.bios.Mouse.HasHandler(), KeyboardOff: keyboardOff}))
 	case m.caller.Pointer(cpu.SS, cpu.SP) != stack: // a child has started or ended
 		m.sanitizer.SwitchStack()
 	}

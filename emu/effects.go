@@ -18,6 +18,9 @@ import (
 type stream struct{ count, sum uint32 }
 
 func (m *Machine) emit(to access.Stream, data ...byte) {
+	if to == access.Speaker {
+		m.logSound(Click)
+	}
 	s := &m.streams[to]
 	s.count += uint32(len(data))
 	for _, b := range data { // FNV-1a, since it needs no slice on the heap
@@ -119,6 +122,7 @@ func (m *Machine) addLastingEffects(all *scenario.Effects) {
 	}
 	all[scenario.DOSEffect] = strings.Join(m.dos.Settings(), ", ")
 	all[scenario.SystemEffect] = strings.Join(m.disorder(), ", ")
+	all[scenario.PromptEffect] = m.promptColour()
 	if keys := m.bios.KeysInRing(); keys > 0 {
 		all[scenario.KeysEffect] = strconv.Itoa(keys)
 	}
@@ -138,7 +142,6 @@ func (m *Machine) disorder() (found []string) {
 	note(constants[1] != m.firstConstants[1], "DOS overwritten")
 	note(!m.dos.BlocksAreIntact(), "memory blocks overwritten")
 	note(m.bios.Page() != 0, "another display page")
-	note(m.hidesPrompt(), "prompt invisible")
 	return found
 }
 
@@ -154,21 +157,17 @@ func (m *Machine) constants() (sums [2]uint32) {
 	return sums
 }
 
-// hidesPrompt reports whether all of the row on which DOS prints next has one colour for ink and ground.
-func (m *Machine) hidesPrompt() bool {
-	if m.chips.Video.Graphics() {
-		return false
-	}
+// promptColour is that of the blank row on which DOS prints next. It is empty for grey on black.
+func (m *Machine) promptColour() string {
+	const usual = 0x07
 	_, row := m.bios.Cursor()
 	memory, offset := m.VideoMemory()
-	cells := make([]byte, 2*m.chips.Video.Columns())
-	m.cpu.Read(memory.Start+uint32(offset+min(row+1, scenario.Rows-1)*len(cells)), cells)
-	for i := 1; i < len(cells); i += 2 {
-		if cells[i]&15 != cells[i]>>4 {
-			return false
-		}
+	var cell [2]byte
+	m.cpu.Read(memory.Start+uint32(offset+2*min(row+1, scenario.Rows-1)*m.chips.Video.Columns()), cell[:])
+	if m.chips.Video.Graphics() || cell[1] == usual {
+		return ""
 	}
-	return true
+	return fmt.Sprintf("%02X", cell[1])
 }
 
 // calledAfterExit are the vectors that DOS does not put back, and that the PC or the next program calls.

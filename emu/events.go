@@ -60,6 +60,11 @@ func (m *Machine) apply(event scenario.Event) error {
 		return m.pressKey(event.Key)
 	case scenario.QueueEvent:
 		return m.queueKey(event.Key)
+	case scenario.StuffEvent:
+		if m.State() == scenario.Waiting {
+			m.disturb()
+		}
+		return m.keyError(m.bios.TypeKey(bios.Key(event.Key)))
 	case scenario.HoldEvent:
 		return m.holdKey(event.Key)
 	case scenario.ReleaseEvent:
@@ -142,12 +147,7 @@ func (m *Machine) hear(before int) {
 	if hz := m.chips.Pitch(); hz != before {
 		m.tones = scenario.LogPitch(m.tones, int(m.toneAge), hz)
 		m.toneAge = 0
-		// The current slice is counted at its end, by the pitch that it ends with.
-		if before == 0 {
-			m.pace.Sounded -= uint64(m.intoSlice())
-		} else if hz == 0 {
-			m.pace.Sounded += uint64(m.intoSlice())
-		}
+		m.logSound(hz)
 	}
 }
 

@@ -165,6 +165,13 @@ func (m *Machine) commandKeyboard(value byte) (supported bool) {
 	return m.chips.Keyboard.Command(value)
 }
 
+// ForgetKeys empties the BIOS's buffer, and leaves no trace in it.
+func (m *Machine) ForgetKeys() {
+	if _, waiting := m.bios.PeekKey(); waiting {
+		m.bios.EraseKeys()
+	}
+}
+
 // KeyStatus says how a program is taking its keys.
 type KeyStatus struct {
 	// Pending says that it has yet to take one, and Hooked that it handles the keyboard's interrupt.

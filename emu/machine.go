@@ -101,6 +101,7 @@ type Machine struct {
 	listsReads     bool
 	pace           Pace
 	screenWatch    screenWatch
+	soundLog       soundLog
 	liveness       *sanitize.Liveness // nil unless scratch is being watched
 	removeLiveness func()
 	undo           []poked

@@ -10,18 +10,14 @@ import (
 // which is what lets a faster program be compared with a slower one.
 
 // Pace counts clocks of the timer chip. Like [Machine.Steps], it runs on when a snapshot is restored.
-type Pace struct {
-	Elapsed, Waited uint64
-	// Sounded is the time for which the speaker has had a tone.
-	Sounded uint64
-}
+type Pace struct{ Elapsed, Waited uint64 }
 
 // ClocksPerTick is a tick in the units of [Pace].
 const ClocksPerTick = chip.ClocksPerTick
 
 // Since is what has passed since an earlier count.
 func (p Pace) Since(earlier Pace) Pace {
-	return Pace{p.Elapsed - earlier.Elapsed, p.Waited - earlier.Waited, p.Sounded - earlier.Sounded}
+	return Pace{p.Elapsed - earlier.Elapsed, p.Waited - earlier.Waited}
 }
 
 // Computed is the time in which the program has not waited.

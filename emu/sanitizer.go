@@ -27,6 +27,7 @@ const (
 	SpeakerLeftOn       = sanitize.SpeakerLeftOn
 	VectorLeftHooked    = sanitize.VectorLeftHooked
 	MouseHandlerLeft    = sanitize.MouseHandlerLeft
+	KeyboardLeftOff     = sanitize.KeyboardLeftOff
 	UninitialisedUse    = sanitize.UninitialisedUse
 	BadReturn           = sanitize.BadReturn
 	MissingDollar       = sanitize.MissingDollar

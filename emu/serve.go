@@ -134,6 +134,11 @@ func (m *Machine) note(finding *sanitize.Finding) {
 // host is the machine as services see it. Its polls are in idle.go.
 type host struct{ *Machine }
 
+func (m host) RingBell() {
+	m.bells++
+	m.logSound(Bell)
+}
+
 func (m host) Print(char byte) {
 	if m.options.Redirect {
 		m.PrintError(char)
@@ -143,7 +148,6 @@ func (m host) Print(char byte) {
 }
 
 func (m host) PrintError(char byte) { m.service.stderr = append(m.service.stderr, char) }
-func (m host) RingBell()            { m.bells++ }
 
 func (m host) Emit(to access.Stream, data ...byte) { m.emit(to, data...) }
 

@@ -39,9 +39,7 @@ func (m *Machine) untilNextEvent() uint32 {
 }
 
 func (m *Machine) pass(clocks uint32) {
-	if m.pace.Elapsed += uint64(clocks); m.chips.Pitch() != 0 {
-		m.pace.Sounded += uint64(clocks)
-	}
+	m.pace.Elapsed += uint64(clocks)
 	m.tickLeft -= clocks
 	m.timerLeft -= min(clocks, m.timerLeft)
 	m.sleepLeft -= min(clocks, m.sleepLeft)

@@ -20,8 +20,8 @@ type Usage struct {
 	Drawing uint64
 	// DrewDirectly says that it has drawn in a way that Drawing does not hold, and DrewText that it may have shown text that is no output.
 	DrewDirectly, DrewText bool
-	// Polled says that it has asked whether input is waiting.
-	Polled bool
+	// Polled says that it has asked whether input is waiting, and Rested that time has been skipped while it was at rest.
+	Polled, Rested bool
 }
 
 // Read is a place in a program that reads some sources.

@@ -28,6 +28,7 @@ const (
 	DOSEffect
 	SystemEffect
 	KeysEffect
+	PromptEffect
 	effectCount
 )
 
@@ -37,7 +38,7 @@ type Effects [effectCount]string
 // EffectNames are those that a script uses.
 var EffectNames = Effects{
 	"speaker", "sound-card", "serial", "device", "stderr", "file-dates", "screen", "font", "blink", "colours", "video", "cursor",
-	"pointer", "locks", "keyboard", "clock", "timer", "interrupts", "vectors", "resident", "dos", "system", "keys",
+	"pointer", "locks", "keyboard", "clock", "timer", "interrupts", "vectors", "resident", "dos", "system", "keys", "prompt",
 }
 
 var deeds = Effects{
@@ -45,7 +46,7 @@ var deeds = Effects{
 	"set the date of a file", "switched the screen off", "loaded a font", "switched blinking off", "changed the colours of text",
 	"reprogrammed the video card", "changed the cursor's shape", "set the pointer's shape, speed or page", "switched a lock key",
 	"set the keyboard's lights or its rate of repeat", "set the time or the date", "changed the speed of the clock", "left an interrupt off",
-	"left an interrupt hooked", "stayed in memory", "left DOS with other settings", "left the PC out of order", "left keys for DOS to take",
+	"left an interrupt hooked", "stayed in memory", "left DOS with other settings", "left the PC out of order", "left keys for DOS to take", "left DOS's prompt another colour",
 }
 
 func (e Effect) String() string { return EffectNames[e] }
@@ -57,7 +58,7 @@ func (e Effect) Deed() string { return deeds[e] }
 func (all *Effects) Tweak() string {
 	for i, value := range all {
 		switch effect := Effect(i); effect {
-		case DeviceEffect, StderrEffect, FileDatesEffect, CursorEffect, DOSEffect, SystemEffect, KeysEffect:
+		case DeviceEffect, StderrEffect, FileDatesEffect, CursorEffect, DOSEffect, SystemEffect, KeysEffect, PromptEffect:
 		default:
 			if value != "" {
 				return effect.Deed()

@@ -40,6 +40,7 @@ const (
 	HoldClickEvent
 	ReleaseClickEvent
 	TickEvent
+	StuffEvent
 )
 
 // Event is one thing that happens to a program.
@@ -77,6 +78,9 @@ func Press(key Key) Event { return Event{Kind: KeyEvent, Key: key} }
 // Queue is like [Press], but the program does not run before the next event:
 // the key is typed ahead.
 func Queue(key Key) Event { return Event{Kind: QueueEvent, Key: key} }
+
+// Stuff puts a key into the BIOS's buffer at once, even if the program has not started or is in a delay. The program does not run.
+func Stuff(key Key) Event { return Event{Kind: StuffEvent, Key: key} }
 
 // Hold is like [Press], but the key stays down. It may be a shift key.
 func Hold(key Key) Event { return Event{Kind: HoldEvent, Key: key} }
@@ -175,7 +179,7 @@ func (e Event) AwaitsProgram() bool {
 // IsSetting reports whether the event takes effect at once, and leaves a waiting program waiting.
 func (e Event) IsSetting() bool {
 	switch e.Kind {
-	case ClockEvent, ParkEvent, DateEvent, TimerEvent, ShiftEvent, FreezeEvent, TickEvent:
+	case ClockEvent, ParkEvent, DateEvent, TimerEvent, ShiftEvent, FreezeEvent, TickEvent, StuffEvent:
 		return true
 	}
 	return false
@@ -211,6 +215,8 @@ func (e Event) String() string {
 		return "key " + e.Key.String()
 	case QueueEvent:
 		return "queue " + e.Key.String()
+	case StuffEvent:
+		return "stuff " + e.Key.String()
 	case HoldEvent:
 		return "hold " + e.Key.String()
 	case ReleaseEvent:

@@ -52,7 +52,8 @@ var verbCases = map[string]string{
 	"record a.gif|wait 3|screenshot a.png|expect running": "expect exit 0",
 	"move 100 50|expect pointer at 100 50":                "expect pointer at 320 100", "shift 40|expect memory 40:17 40": "expect memory 40:17 00",
 	"date 1999-12-31|timer 0x1234|expect responsive": "freeze 20|expect waiting", "freeze 20|expect running": `expect "args"`,
-	"dirty|expect memory 9000:0 55": "expect memory 9000:0 00", "resume|tick 5|key a|expect elapsed 1 to 1": "expect elapsed 0",
+	`stuff x|expect line "x"`:       `expect line "y"`,
+	"dirty|expect memory 9000:0 55": "expect memory 9000:0 00", "resume|tick 5|key Enter|expect elapsed 1 to 1": "expect elapsed 0",
 	"hold click 1 2|release click 3 4|expect pointer at 24 32": "expect pointer at 8 16", "shift 4000|expect memory 40:18 40": "expect memory 40:18 00",
 	"key Enter|expect effect keyboard none": "key r|expect effect keyboard none", "key Enter t|expect exit any|prompt|expect waiting": "expect exit any",
 }

@@ -62,6 +62,9 @@ func (f *Film) Full() bool { return len(f.changes) >= mostChanges }
 // Cost is about how many steps a machine could take in the time that the film has needed.
 func (f *Film) Cost() int64 { return int64(4*places + 40*len(f.changes) + 1000*len(f.shots)) }
 
+// Pace is the film's length.
+func (f *Film) Pace() emu.Pace { return f.end }
+
 // Still is for how long the picture has stayed as it is.
 func (f *Film) Still() uint64 { return f.end.Elapsed - f.shots[len(f.shots)-1].Elapsed }
 

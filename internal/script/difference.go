@@ -56,6 +56,9 @@ func CompareUnseen(want, got *scenario.Observation) *Difference {
 	return nil
 }
 
+// ExpectTones holds of a program that has sounded these.
+func ExpectTones(tones []scenario.Tone) Check { return Expect("tones %s", toneText(tones)) }
+
 func differs(check, format string, args ...any) *Difference {
 	return &Difference{Summary: fmt.Sprintf(format, args...), Check: Expect("%s", check)}
 }

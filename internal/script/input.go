@@ -16,6 +16,7 @@ import (
 var inputs = map[string]func(*arguments) []scenario.Event{
 	"type":    parseType,
 	"key":     func(a *arguments) []scenario.Event { return parseKeys(a, scenario.Press) },
+	"stuff":   func(a *arguments) []scenario.Event { return parseKeys(a, scenario.Stuff) },
 	"hold":    keysOrClick(scenario.Hold, scenario.HoldClick),
 	"release": keysOrClick(scenario.Release, scenario.ReleaseClick),
 	"queue":   keysOrClick(scenario.Queue, scenario.QueueClick),

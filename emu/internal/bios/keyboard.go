@@ -29,6 +29,12 @@ func (b *BIOS) ClearKeys() {
 	b.setDataWord(dataKeyTail, b.dataWord(dataKeysBounds))
 }
 
+// EraseKeys also zeroes the slots of the usual ring.
+func (b *BIOS) EraseKeys() {
+	b.CPU.Write(inData(dataKeys).Linear(), make([]byte, dataKeysEnd-dataKeys))
+	b.ClearKeys()
+}
+
 // RingTail is the slot for the next key, and says whether the ring has no room for one.
 func (b *BIOS) RingTail() (tail uint16, full bool) {
 	tail = b.dataWord(dataKeyTail)

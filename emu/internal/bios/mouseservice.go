@@ -64,7 +64,10 @@ func (b *BIOS) noteMouseSetting(setting mouseSetting, data []byte, arguments ...
 	for _, register := range arguments {
 		data = binary.LittleEndian.AppendUint16(data, b.CPU.Reg(register))
 	}
-	b.Mouse.settings[setting] = crc32.ChecksumIEEE(data)
+	const usualRatio = "\x08\x00\x10\x00"
+	if b.Mouse.settings[setting] = crc32.ChecksumIEEE(data); setting == mickeysToAPixel && string(data) == usualRatio {
+		b.Mouse.settings[setting] = 0
+	}
 	return nil
 }
 

@@ -88,8 +88,8 @@ func (d *DOS) getChildResult() error {
 	return nil
 }
 
-// prompt is a program that shows each key: xor ax, ax; int 16h; mov dl, al; mov ah, 2; int 21h; and again.
-var prompt = []byte{0x31, 0xC0, opcodeINT, 0x16, 0x88, 0xC2, 0xB4, 0x02, opcodeINT, vectorDOS, 0xEB, 0xF4}
+// prompt is a program that shows each key: xor ax, ax; int 16h; mov dl, al; mov ah, 2; int 21h; cwd; and again.
+var prompt = []byte{0x31, 0xC0, opcodeINT, 0x16, 0x88, 0xC2, 0xB4, 0x02, opcodeINT, vectorDOS, 0x99, 0xEB, 0xF3}
 
 // StartPrompt stands in for the shell after a program has stayed resident, so that its handlers run.
 func (d *DOS) StartPrompt() error {

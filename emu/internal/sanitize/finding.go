@@ -25,6 +25,7 @@ const (
 	SpeakerLeftOn
 	VectorLeftHooked
 	MouseHandlerLeft
+	KeyboardLeftOff
 	UninitialisedUse
 	BadReturn
 	MissingDollar
@@ -65,6 +66,7 @@ var descriptions = map[Kind]string{
 	SpeakerLeftOn:       "exit with the speaker on",
 	VectorLeftHooked:    "exit with interrupt vector {vector} still hooked",
 	MouseHandlerLeft:    "exit with a mouse handler still set, which the driver goes on calling",
+	KeyboardLeftOff:     "exit with the keyboard disabled, or its interrupt masked",
 	BadReturn:           "RET goes to {name}, an address that no CALL pushed",
 	MissingDollar:       "no $ ends the string at {name}, so INT 21h function 09h prints whatever follows it in memory",
 	WrongStringAddress:  "INT 21h function 09h is given {name}, where there is no string: {detail}",
@@ -84,5 +86,5 @@ func (f *Finding) Describe(name func(cpu.Address) string) string {
 
 // breaksRun reports whether a mistake can make the run go wrong. The others are only bad practice.
 func (k Kind) breaksRun() bool {
-	return !slices.Contains([]Kind{DrawingUnderPointer, SpeakerLeftOn, VectorLeftHooked, MouseHandlerLeft, WritePastCGA}, k)
+	return !slices.Contains([]Kind{DrawingUnderPointer, SpeakerLeftOn, VectorLeftHooked, MouseHandlerLeft, KeyboardLeftOff, WritePastCGA}, k)
 }

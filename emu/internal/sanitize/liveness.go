@@ -173,12 +173,21 @@ var simpleServices = map[service]registerUse{
 	{0x21, 0x2C}: {sets: wordOf(cpu.CX) | wordOf(cpu.DX)},
 	{0x21, 0x40}: {uses: wordOf(cpu.BX) | wordOf(cpu.CX) | wordOf(cpu.DX)},
 	{0x21, 0x4C}: {uses: byteOf(cpu.AL)},
+	{0x33, 0x01}: {},
+	{0x33, 0x02}: {},
+	{0x33, 0x03}: {sets: wordOf(cpu.BX) | wordOf(cpu.CX) | wordOf(cpu.DX)},
+	{0x33, 0x05}: {wordOf(cpu.BX), wordOf(cpu.CX) | wordOf(cpu.DX)},
+	{0x33, 0x06}: {wordOf(cpu.BX), wordOf(cpu.CX) | wordOf(cpu.DX)},
 }
 
 // ObserveService follows a service that is about to be performed.
 func (l *Liveness) ObserveService(vector byte) error {
-	const exit, readLine, printAL = 0x20, 0x0A, 0x29
+	const exit, readLine, printAL, mouse = 0x20, 0x0A, 0x29, 0x33
 	called := service{vector, l.cpu.Reg8(cpu.AH)}
+	if vector == mouse { // whose functions are numbered in AX
+		l.use(wordOf(cpu.AX), 0)
+		called = service{vector, byte(min(l.cpu.Reg(cpu.AX), 0xFF))}
+	}
 	use, isSimple := simpleServices[called]
 	l.serving = 0
 	switch {

@@ -201,13 +201,18 @@ func (s *Sanitizer) checkFetch(step *cpu.Step) *Finding {
 	return nil
 }
 
+// Devices is how a program has left them.
+type Devices struct{ SpeakerOn, MouseHandler, KeyboardOff bool }
+
 // CheckExit checks what the program leaves behind.
-func (s *Sanitizer) CheckExit(speakerOn, hasMouseHandler bool) *Finding {
-	if hasMouseHandler {
-		return &Finding{Kind: MouseHandlerLeft}
-	}
-	if speakerOn {
+func (s *Sanitizer) CheckExit(left Devices) *Finding {
+	switch {
+	case left.SpeakerOn:
 		return &Finding{Kind: SpeakerLeftOn}
+	case left.MouseHandler:
+		return &Finding{Kind: MouseHandlerLeft}
+	case left.KeyboardOff:
+		return &Finding{Kind: KeyboardLeftOff}
 	}
 	var vectors vectorTable
 	s.cpu.Read(0, vectors[:])

@@ -82,11 +82,11 @@ func TestThePoppedStackIsErasedByEitherRoute(t *testing.T) {
 func TestExitMustLeaveTheVectors(t *testing.T) {
 	c, s := watch("", false)
 	c.Poke(cpu.Address{Offset: 4 * 0x23}, 1)
-	assert.Nil(t, s.CheckExit(false, false))
-	assert.Equal(t, &sanitize.Finding{Kind: sanitize.SpeakerLeftOn}, s.CheckExit(true, false))
-	assert.Equal(t, &sanitize.Finding{Kind: sanitize.MouseHandlerLeft}, s.CheckExit(false, true))
+	assert.Nil(t, s.CheckExit(sanitize.Devices{}))
+	assert.Equal(t, &sanitize.Finding{Kind: sanitize.SpeakerLeftOn}, s.CheckExit(sanitize.Devices{SpeakerOn: true}))
+	assert.Equal(t, &sanitize.Finding{Kind: sanitize.MouseHandlerLeft}, s.CheckExit(sanitize.Devices{MouseHandler: true}))
 	c.Poke(cpu.Address{Offset: 4*0x60 + 3}, 1)
-	assert.Equal(t, &sanitize.Finding{Kind: sanitize.VectorLeftHooked, Vector: 0x60}, s.CheckExit(false, false))
+	assert.Equal(t, &sanitize.Finding{Kind: sanitize.VectorLeftHooked, Vector: 0x60}, s.CheckExit(sanitize.Devices{}))
 }
 
 type plainNames struct{}
