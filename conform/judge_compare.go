@@ -69,7 +69,7 @@ func (j *compareJudge) compare(event scenario.Event) (*fault, error) {
 		seen = j.compareScreens()
 		j.noteCompared(j.level == JudgeAll || j.watches[0].count+j.watches[1].count > 0)
 	}
-	if settled && (seen != nil || j.watches[0].sum != j.watches[1].sum) {
+	if j.looks() && settled && (seen != nil || j.watches[0].sum != j.watches[1].sum) {
 		settled, err = j.standStill()
 	}
 	if j.looks() && err == nil && (seen == nil || !settled) && (seen != nil || j.watches[0].sum != j.watches[1].sum || j.watchesLong && !settled) {

@@ -110,14 +110,14 @@ func (p *player[S]) keyNow() key[S] {
 		}
 		s.machine.ForgetScratch()
 		k.machines[i] = s.machine.FingerprintWithout(&p.omitted.scratch[i], p.omitted.screen)
-		if s.pendingText != (pendingText{}) {
-			k.machines[i][0] ^= maphash.Comparable(textSeed, s.pendingText)
+		if s.pending != (pending{}) {
+			k.machines[i][0] ^= maphash.Comparable(pendingSeed, s.pending)
 		}
 	}
 	return k
 }
 
-var textSeed = maphash.MakeSeed()
+var pendingSeed = maphash.MakeSeed()
 
 // playFrom takes steps from a state, and returns how many it took up to the first fault.
 func (p *player[S]) playFrom(from *saved, state S, steps []Step[S]) (taken int, f *fault, err error) {

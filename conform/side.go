@@ -31,11 +31,11 @@ type judged struct {
 	// The output is compared from textFrom on, and has been up to printed.
 	textFrom, printed int
 	judgedDrive       emu.Fingerprint
-	pendingText
+	pending
 }
 
-// pendingText can make two outputs that read the same go on differently, so it is part of a state.
-type pendingText struct {
+// pending can make the judge treat equal machines differently, so it is part of a state.
+type pending struct {
 	numbers  numberReader
 	skew     string // see skewOf
 	drewText bool
