@@ -8,6 +8,7 @@ import (
 
 	"com86/conform"
 	"com86/internal/result"
+	"com86/internal/testkit"
 )
 
 const (
@@ -62,6 +63,7 @@ func TestWhatLooksTheSameIsTheSame(t *testing.T) {
 }
 
 func TestAFasterAnimationDoesNotDiffer(t *testing.T) {
+	testkit.Slow(t)
 	p := pair{inPixels + "xor di, di / xor bx, bx / pixel: mov al, bl / %s / stosb / test di, di / jnz pixel / inc bx / in al, 60h / dec al / jnz pixel / ret", "nop", ""}
 	report := p.compare(t, quickly)
 	assert.Equal(t, conform.Undecided, report.Verdict, report.Findings)

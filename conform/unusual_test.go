@@ -9,6 +9,7 @@ import (
 
 	"com86/conform"
 	"com86/internal/result"
+	"com86/internal/testkit"
 	"com86/scenario"
 )
 
@@ -59,7 +60,10 @@ func TestThreeKeysAreHeldTogether(t *testing.T) {
 
 func TestATickThatFindsTheProgramsAtOtherPointsIsNoDifference(t *testing.T) {
 	source := withHandler("1C", awaitKey+"mov byte [seen], '0' / %s / mov al, [seen] / int 29h", "mov byte [cs:seen], '1'")
-	report := pair{source, "times 9 nop", "nop"}.compare(t, conform.SearchOptions{})
+	assert.Equal(t, conform.Proved, pair{source, "times 9 nop", "nop"}.compare(t, conform.SearchOptions{}).Verdict)
+
+	source = withHandler("1C", awaitKey+"mov byte [seen], '0' / nop / mov al, [seen] / int 29h", "mov byte [cs:seen], '%s'")
+	report := pair{source, "1", "2"}.compare(t, conform.SearchOptions{})
 	require.Equal(t, conform.Undecided, report.Verdict)
 	assert.Contains(t, report.Unclosed[0], "when a tick interrupts it")
 }
@@ -116,6 +120,7 @@ func TestAnExitIsFoundInAGameThatNeverRests(t *testing.T) {
 }
 
 func TestTheMomentAtWhichAProgramIsPausedIsNoDifference(t *testing.T) {
+	testkit.Slow(t)
 	const moves = inPixels + "xor di, di / frame: " + retrace + "mov byte [es:di], 0 / %s / inc di / and di, 7 / mov byte [es:di], 15 / " +
 		"mov ah, 1 / int 16h / jz frame / " + awaitKey + "ret"
 	paddle := inPixels + "mov di, 5 / " + withHandler("09", "mov ax, 0A000h / mov es, ax / frame: hlt / mov byte [es:di], 0 / %s / mov byte [es:di], 15 / cmp byte [seen], 1 / jne frame",
