@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"com86/asm/internal/layout"
 )
 
 // Origin is the offset at which DOS loads a .COM program.
@@ -49,6 +51,7 @@ const (
 
 // item is one line of the program.
 type item struct {
+	layout.Item
 	kind     itemKind
 	index    int
 	source   Source
@@ -58,13 +61,10 @@ type item struct {
 	operands []operand
 	comment  string
 	symbol   *symbol // of a label or a variable
-	jump     *jump   // of a relative jump
+	relative bool    // a jump that has a short form
 	count    int     // of a fill, an alignment or a variable
-	encode   func(*encoder)
-	broken   bool // an error has been reported
-
-	address, size int
-	bytes         []byte
+	broken   bool    // an error has been reported
+	bytes    []byte
 }
 
 func (a *Assembler) newItem(kind itemKind) *item {
@@ -83,9 +83,9 @@ func (a *Assembler) add(kind itemKind) *item {
 	return it
 }
 
-func (a *Assembler) instruction(mnemonic string, encode func(*encoder), operands ...Operand) *item {
+func (a *Assembler) instruction(mnemonic string, operands ...Operand) *item {
 	it := a.newItem(instructionItem)
-	it.mnemonic, it.encode = mnemonic, encode
+	it.mnemonic = mnemonic
 	it.prefixes = a.prefixes
 	a.prefixes = prefixes{}
 	a.items = append(a.items, it)
@@ -141,16 +141,16 @@ func (a *Assembler) Assemble() (*Program, error) {
 
 	program := &Program{items: items}
 	for _, it := range items {
-		if end := it.address + it.size - Origin; end > MaxSize && !it.broken {
+		if end := it.Address + it.Size - Origin; end > MaxSize && !it.broken {
 			last := items[len(items)-1]
 			a.fail(it, fmt.Errorf("the program takes %d bytes with its variables; a .COM holds at most %d",
-				last.address+last.size-Origin, MaxSize))
+				last.Address+last.Size-Origin, MaxSize))
 			break
 		}
-		if it.broken || it.encode == nil {
+		if it.broken {
 			continue
 		}
-		encoded, err := encode(it, nil)
+		encoded, err := it.encode(nil)
 		if err != nil {
 			a.fail(it, err)
 		}

@@ -1,11 +1,15 @@
 package asm
 
-import "fmt"
+import (
+	"fmt"
+
+	"com86/asm/internal/x86"
+)
 
 // Db emits bytes. Here a string is text, which is converted to code page 437,
 // and a []byte is emitted as it is.
 func (a *Assembler) Db(values ...Operand) {
-	it := a.data("db", byteWidth)
+	it := a.data("db")
 	for _, v := range values {
 		switch v := v.(type) {
 		case string:
@@ -24,7 +28,7 @@ func (a *Assembler) Db(values ...Operand) {
 
 // Dw emits words. A string is the address of a label.
 func (a *Assembler) Dw(values ...Operand) {
-	it := a.data("dw", wordWidth)
+	it := a.data("dw")
 	for _, v := range values {
 		a.addDatum(it, v)
 	}
@@ -32,7 +36,7 @@ func (a *Assembler) Dw(values ...Operand) {
 
 // Fill emits count copies of a byte.
 func (a *Assembler) Fill(count int, value Operand) {
-	it := a.data("times", byteWidth)
+	it := a.data("times")
 	a.addDatum(it, value)
 	a.setCount(it, count, 0)
 }
@@ -41,41 +45,31 @@ func (a *Assembler) Fill(count int, value Operand) {
 func (a *Assembler) Align(boundary int) {
 	it := a.add(alignItem)
 	it.mnemonic = "align"
-	it.encode = func(e *encoder) {
-		for range it.padding() {
-			e.emit(0x90)
-		}
-	}
 	a.setCount(it, boundary, 1)
+	it.Align = it.count
 	if boundary&(boundary-1) != 0 {
 		a.fail(it, fmt.Errorf("%d is not a power of two", boundary))
 	}
 }
 
-// padding is the distance from an alignment to its next boundary.
-func (it *item) padding() int {
-	boundary := max(it.count, 1)
-	return (boundary - it.address%boundary) % boundary
-}
-
 // ByteVar declares a byte variable. Variables are global, lie after the end of
 // the file in the order of their declaration, and hold junk until the program writes them.
-func (a *Assembler) ByteVar(name string) Memory { return a.variable(name, byteWidth, 1) }
+func (a *Assembler) ByteVar(name string) Memory { return a.variable(name, x86.Byte, 1) }
 
 // WordVar declares a word variable; see [Assembler.ByteVar].
-func (a *Assembler) WordVar(name string) Memory { return a.variable(name, wordWidth, 1) }
+func (a *Assembler) WordVar(name string) Memory { return a.variable(name, x86.Word, 1) }
 
 // ByteArray declares count bytes; see [Assembler.ByteVar].
 func (a *Assembler) ByteArray(name string, count int) Memory {
-	return a.variable(name, byteWidth, count)
+	return a.variable(name, x86.Byte, count)
 }
 
 // WordArray declares count words; see [Assembler.ByteVar].
 func (a *Assembler) WordArray(name string, count int) Memory {
-	return a.variable(name, wordWidth, count)
+	return a.variable(name, x86.Word, count)
 }
 
-func (a *Assembler) variable(name string, w width, count int) Memory {
+func (a *Assembler) variable(name string, w x86.Width, count int) Memory {
 	it := a.newItem(variableItem)
 	a.define(it, name, "")
 	a.setCount(it, count, 1)
@@ -84,16 +78,9 @@ func (a *Assembler) variable(name string, w width, count int) Memory {
 	return Memory{w, []Operand{name}}
 }
 
-func (a *Assembler) data(directive string, w width) *item {
+func (a *Assembler) data(directive string) *item {
 	it := a.add(dataItem)
 	it.mnemonic, it.count = directive, 1
-	it.encode = func(e *encoder) {
-		for range it.count {
-			for i := range it.operands {
-				e.immediate(&it.operands[i], w)
-			}
-		}
-	}
 	return it
 }
 
@@ -102,7 +89,7 @@ func (a *Assembler) addDatum(it *item, datum Operand) {
 	if err != nil {
 		a.fail(it, err)
 	}
-	it.operands = append(it.operands, operand{kind: immediateOperand, value: expression{Value: v}})
+	it.operands = append(it.operands, immediate(v))
 }
 
 func (a *Assembler) setCount(it *item, count, least int) {

@@ -5,24 +5,26 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"com86/asm/internal/x86"
 )
 
 // Memory is a memory operand.
 type Memory struct {
-	width width
+	width x86.Width
 	terms []Operand
 }
 
 // Mem is the memory at the sum of its terms, as wide as the instruction's other
 // operand. A term is BX, BP, SI or DI, a number, a label, or a segment register
 // as an override: Mem(ES, BX, "table", 2) is [es:bx+table+2].
-func Mem(terms ...Operand) Memory { return Memory{unknownWidth, slices.Clone(terms)} }
+func Mem(terms ...Operand) Memory { return Memory{0, slices.Clone(terms)} }
 
 // Byte is like [Mem], and one byte wide.
-func Byte(terms ...Operand) Memory { return Memory{byteWidth, slices.Clone(terms)} }
+func Byte(terms ...Operand) Memory { return Memory{x86.Byte, slices.Clone(terms)} }
 
 // Word is like [Mem], and one word wide.
-func Word(terms ...Operand) Memory { return Memory{wordWidth, slices.Clone(terms)} }
+func Word(terms ...Operand) Memory { return Memory{x86.Word, slices.Clone(terms)} }
 
 // At adds terms to the address and keeps the width: cells.At(BX).
 func (m Memory) At(terms ...Operand) Memory {
@@ -32,20 +34,16 @@ func (m Memory) At(terms ...Operand) Memory {
 // Size is 1 for a byte, 2 for a word, and 0 where the other operand decides.
 func (m Memory) Size() int { return int(m.width) }
 
-// address is a memory operand that the 8086 can encode.
-type address struct {
-	segment    SegReg
-	overridden bool
-	registers  string // a key of addressModes, or empty for a direct address
-}
-
-// addressModes gives the r/m field for each sum of registers.
-var addressModes = map[string]byte{
-	"bx+si": 0, "bx+di": 1, "bp+si": 2, "bp+di": 3, "si": 4, "di": 5, "bp": 6, "bx": 7,
+// unsized drops the width of memory whose address alone matters.
+func unsized(o Operand) Operand {
+	if m, ok := o.(Memory); ok {
+		return Memory{terms: m.terms}
+	}
+	return o
 }
 
 func (m Memory) parse() (operand, error) {
-	op := operand{kind: memoryOperand, width: m.width}
+	op := operand{Operand: x86.Operand{Kind: x86.Memory, Width: m.width}}
 	if len(m.terms) == 0 {
 		return op, errors.New("empty address")
 	}
@@ -53,10 +51,10 @@ func (m Memory) parse() (operand, error) {
 	for _, term := range m.terms {
 		switch t := term.(type) {
 		case SegReg:
-			if op.address.overridden || t > DS {
+			if op.Override.Set || t > DS {
 				return op, errors.New("an address takes one segment override")
 			}
-			op.address.segment, op.address.overridden = t, true
+			op.Override = x86.Override{Set: true, Register: byte(t)}
 		case Reg16, Reg8:
 			registers = append(registers, fmt.Sprint(t))
 		default:
@@ -73,11 +71,12 @@ func (m Memory) parse() (operand, error) {
 			op.value.offset += v.offset
 		}
 	}
-	written := strings.Join(registers, "+")
-	slices.Sort(registers) // alphabetical order puts BX and BP before DI and SI
-	op.address.registers = strings.Join(registers, "+")
-	if _, ok := addressModes[op.address.registers]; !ok && written != "" {
-		return op, fmt.Errorf("impossible address [%s]: the 8086 adds at most one of bx, bp and one of si, di", written)
+	for _, name := range registers {
+		base := x86.BaseOf(name)
+		if base == 0 || op.Base&base != 0 || !(op.Base | base).Valid() {
+			return op, fmt.Errorf("impossible address [%s]: the 8086 adds at most one of bx, bp and one of si, di", strings.Join(registers, "+"))
+		}
+		op.Base |= base
 	}
 	return op, nil
 }

@@ -1,73 +1,73 @@
 package asm
 
 // Mov copies src to dst.
-func (a *Assembler) Mov(dst, src Operand) { a.instruction("mov", encodeMov, dst, src) }
+func (a *Assembler) Mov(dst, src Operand) { a.instruction("mov", dst, src) }
 
 // Xchg swaps its operands.
-func (a *Assembler) Xchg(x, y Operand) { a.instruction("xchg", encodeXchg, x, y) }
+func (a *Assembler) Xchg(x, y Operand) { a.instruction("xchg", x, y) }
 
 // Lea loads the offset of src.
-func (a *Assembler) Lea(dst, src Operand) { a.instruction("lea", loadAddress(0x8D), dst, src) }
+func (a *Assembler) Lea(dst, src Operand) { a.instruction("lea", dst, unsized(src)) }
 
 // Lds loads dst and DS from a far pointer.
-func (a *Assembler) Lds(dst, src Operand) { a.instruction("lds", loadAddress(0xC5), dst, src) }
+func (a *Assembler) Lds(dst, src Operand) { a.instruction("lds", dst, unsized(src)) }
 
 // Les loads dst and ES from a far pointer.
-func (a *Assembler) Les(dst, src Operand) { a.instruction("les", loadAddress(0xC4), dst, src) }
+func (a *Assembler) Les(dst, src Operand) { a.instruction("les", dst, unsized(src)) }
 
 // Push pushes a word.
-func (a *Assembler) Push(src Operand) { a.instruction("push", encodePush, src) }
+func (a *Assembler) Push(src Operand) { a.instruction("push", src) }
 
 // Pop pops a word.
-func (a *Assembler) Pop(dst Operand) { a.instruction("pop", encodePop, dst) }
+func (a *Assembler) Pop(dst Operand) { a.instruction("pop", dst) }
 
 // In reads a port into AL or AX.
-func (a *Assembler) In(dst, port Operand) { a.instruction("in", encodeIn, dst, port) }
+func (a *Assembler) In(dst, port Operand) { a.instruction("in", dst, port) }
 
 // Out writes AL or AX to a port.
-func (a *Assembler) Out(port, src Operand) { a.instruction("out", encodeOut, port, src) }
+func (a *Assembler) Out(port, src Operand) { a.instruction("out", port, src) }
 
 // Xlatb loads AL from [BX+AL].
-func (a *Assembler) Xlatb() { a.instruction("xlatb", fixed(0xD7)) }
+func (a *Assembler) Xlatb() { a.instruction("xlatb") }
 
 // Lahf copies the low byte of the flags to AH.
-func (a *Assembler) Lahf() { a.instruction("lahf", fixed(0x9F)) }
+func (a *Assembler) Lahf() { a.instruction("lahf") }
 
 // Sahf copies AH to the low byte of the flags.
-func (a *Assembler) Sahf() { a.instruction("sahf", fixed(0x9E)) }
+func (a *Assembler) Sahf() { a.instruction("sahf") }
 
 // Pushf pushes the flags.
-func (a *Assembler) Pushf() { a.instruction("pushf", fixed(0x9C)) }
+func (a *Assembler) Pushf() { a.instruction("pushf") }
 
 // Popf pops the flags.
-func (a *Assembler) Popf() { a.instruction("popf", fixed(0x9D)) }
+func (a *Assembler) Popf() { a.instruction("popf") }
 
 // Movsb copies a byte from [SI] to [ES:DI].
-func (a *Assembler) Movsb() { a.instruction("movsb", fixed(0xA4)) }
+func (a *Assembler) Movsb() { a.instruction("movsb") }
 
 // Movsw copies a word from [SI] to [ES:DI].
-func (a *Assembler) Movsw() { a.instruction("movsw", fixed(0xA5)) }
+func (a *Assembler) Movsw() { a.instruction("movsw") }
 
 // Cmpsb compares the bytes at [SI] and [ES:DI].
-func (a *Assembler) Cmpsb() { a.instruction("cmpsb", fixed(0xA6)) }
+func (a *Assembler) Cmpsb() { a.instruction("cmpsb") }
 
 // Cmpsw compares the words at [SI] and [ES:DI].
-func (a *Assembler) Cmpsw() { a.instruction("cmpsw", fixed(0xA7)) }
+func (a *Assembler) Cmpsw() { a.instruction("cmpsw") }
 
 // Stosb stores AL at [ES:DI].
-func (a *Assembler) Stosb() { a.instruction("stosb", fixed(0xAA)) }
+func (a *Assembler) Stosb() { a.instruction("stosb") }
 
 // Stosw stores AX at [ES:DI].
-func (a *Assembler) Stosw() { a.instruction("stosw", fixed(0xAB)) }
+func (a *Assembler) Stosw() { a.instruction("stosw") }
 
 // Lodsb loads AL from [SI].
-func (a *Assembler) Lodsb() { a.instruction("lodsb", fixed(0xAC)) }
+func (a *Assembler) Lodsb() { a.instruction("lodsb") }
 
 // Lodsw loads AX from [SI].
-func (a *Assembler) Lodsw() { a.instruction("lodsw", fixed(0xAD)) }
+func (a *Assembler) Lodsw() { a.instruction("lodsw") }
 
 // Scasb compares AL with [ES:DI].
-func (a *Assembler) Scasb() { a.instruction("scasb", fixed(0xAE)) }
+func (a *Assembler) Scasb() { a.instruction("scasb") }
 
 // Scasw compares AX with [ES:DI].
-func (a *Assembler) Scasw() { a.instruction("scasw", fixed(0xAF)) }
+func (a *Assembler) Scasw() { a.instruction("scasw") }

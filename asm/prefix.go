@@ -1,18 +1,11 @@
 package asm
 
-import (
-	"errors"
-	"fmt"
-	"strings"
-)
+import "com86/asm/internal/x86"
 
 // prefixes are those that were asked for ahead of an instruction.
 type prefixes struct {
-	repeat     string
-	lock       bool
-	segment    SegReg
-	overridden bool
-	conflict   bool
+	x86.Prefixes
+	conflict bool
 }
 
 // Rep repeats the next string instruction CX times: a.Rep().Movsb().
@@ -32,52 +25,22 @@ func (a *Assembler) Repnz() *Assembler { return a.repeat("repnz") }
 
 // Lock holds the bus during the next instruction.
 func (a *Assembler) Lock() *Assembler {
-	a.prefixes.lock = true
+	a.prefixes.Lock = true
 	return a
 }
 
 // Seg overrides the segment of the next instruction: a.Seg(CS).Lodsb().
 // An explicit address takes its override as a term instead; see [Mem].
 func (a *Assembler) Seg(segment SegReg) *Assembler {
-	a.prefixes.conflict = a.prefixes.conflict || a.prefixes.overridden || segment > DS
-	a.prefixes.segment, a.prefixes.overridden = segment, true
+	a.prefixes.conflict = a.prefixes.conflict || a.prefixes.Override.Set || segment > DS
+	a.prefixes.Override = x86.Override{Set: true, Register: byte(segment)}
 	return a
 }
 
 func (a *Assembler) repeat(name string) *Assembler {
-	a.prefixes.conflict = a.prefixes.conflict || a.prefixes.repeat != ""
-	a.prefixes.repeat = name
+	a.prefixes.conflict = a.prefixes.conflict || a.prefixes.Repeat != ""
+	a.prefixes.Repeat = name
 	return a
-}
-
-// emitPrefixes keeps NASM's order: repeat, LOCK, segment.
-func (e *encoder) emitPrefixes() {
-	p := e.item.prefixes
-	if p.repeat != "" {
-		if !isStringInstruction(e.item.mnemonic) {
-			e.fail(fmt.Errorf("%s repeats only movs, cmps, scas, lods and stos", p.repeat))
-		}
-		if strings.HasPrefix(p.repeat, "repn") {
-			e.emit(0xF2)
-		} else {
-			e.emit(0xF3)
-		}
-	}
-	if p.lock {
-		e.emit(0xF0)
-	}
-	for i := range e.item.operands {
-		if address := e.item.operands[i].address; address.overridden {
-			p.conflict = p.conflict || p.overridden
-			p.segment, p.overridden = address.segment, true
-		}
-	}
-	if p.overridden {
-		e.emit(p.segment.overridePrefix())
-	}
-	if p.conflict {
-		e.fail(errors.New("an instruction takes one repeat prefix and one segment override"))
-	}
 }
 
 func isStringInstruction(mnemonic string) bool {
@@ -90,14 +53,14 @@ func isStringInstruction(mnemonic string) bool {
 
 func (p prefixes) String() string {
 	var text string
-	if p.lock {
+	if p.Lock {
 		text += "lock "
 	}
-	if p.repeat != "" {
-		text += p.repeat + " "
+	if p.Repeat != "" {
+		text += p.Repeat + " "
 	}
-	if p.overridden {
-		text += p.segment.String() + " "
+	if p.Override.Set {
+		text += SegReg(p.Override.Register).String() + " "
 	}
 	return text
 }

@@ -18,7 +18,7 @@ type Program struct {
 func (p *Program) Address(name string) (offset uint16, found bool) {
 	for _, it := range p.items {
 		if it.symbol != nil && it.symbol.name == name {
-			return uint16(it.address), true
+			return uint16(it.Address), true
 		}
 	}
 	return 0, false
@@ -31,10 +31,10 @@ func (p *Program) Map() string {
 	for i, it := range p.items {
 		if it.symbol != nil {
 			size, kind := p.extent(i)
-			fmt.Fprintf(&symbols, "symbol %04X %5d %-4s %s\n", it.address, size, kind, it.symbol.name)
+			fmt.Fprintf(&symbols, "symbol %04X %5d %-4s %s\n", it.Address, size, kind, it.symbol.name)
 		}
 		if len(it.bytes) > 0 {
-			fmt.Fprintf(&lines, "line   %04X %5d %-4s %v\n", it.address, it.size, it.kind.inMap(), it.source)
+			fmt.Fprintf(&lines, "line   %04X %5d %-4s %v\n", it.Address, it.Size, it.kind.inMap(), it.source)
 		}
 	}
 	return fmt.Sprintf("com86 map 1\nimage %d %08X\n\n;      addr  size kind\n%s\n%s",
@@ -45,17 +45,17 @@ func (p *Program) Map() string {
 func (p *Program) extent(index int) (size int, kind string) {
 	start := p.items[index]
 	if start.kind == variableItem {
-		return start.size, start.kind.inMap()
+		return start.Size, start.kind.inMap()
 	}
 	kind = instructionItem.inMap()
 	for _, it := range p.items[index+1:] {
 		if it.symbol != nil && (start.symbol.local || !it.symbol.local) {
 			break
 		}
-		if size == 0 && it.size > 0 {
+		if size == 0 && it.Size > 0 {
 			kind = it.kind.inMap()
 		}
-		size += it.size
+		size += it.Size
 	}
 	return size, kind
 }
@@ -91,9 +91,9 @@ func (p *Program) Listing() string {
 				fmt.Fprintf(&out, "%20s%s\n", "", line.text)
 				continue
 			}
-			row(it.address+line.from, bytes[:min(len(bytes), bytesInRow)], line.text, it.source.String())
+			row(it.Address+line.from, bytes[:min(len(bytes), bytesInRow)], line.text, it.source.String())
 			for at := bytesInRow; at < len(bytes) && it.mnemonic != "times"; at += bytesInRow {
-				row(it.address+line.from+at, bytes[at:min(len(bytes), at+bytesInRow)], "", "")
+				row(it.Address+line.from+at, bytes[at:min(len(bytes), at+bytesInRow)], "", "")
 			}
 		}
 	}

@@ -1,5 +1,7 @@
 package asm
 
+import "com86/asm/internal/x86"
+
 // Reg8 is a byte register.
 type Reg8 uint8
 
@@ -41,15 +43,9 @@ const (
 	DS
 )
 
-var (
-	byteRegisterNames = []string{"al", "cl", "dl", "bl", "ah", "ch", "dh", "bh"}
-	wordRegisterNames = []string{"ax", "cx", "dx", "bx", "sp", "bp", "si", "di"}
-	segmentNames      = []string{"es", "cs", "ss", "ds"}
-)
-
-func (r Reg8) String() string   { return registerName(byteRegisterNames, int(r)) }
-func (r Reg16) String() string  { return registerName(wordRegisterNames, int(r)) }
-func (r SegReg) String() string { return registerName(segmentNames, int(r)) }
+func (r Reg8) String() string   { return registerName(x86.ByteRegisters, int(r)) }
+func (r Reg16) String() string  { return registerName(x86.WordRegisters, int(r)) }
+func (r SegReg) String() string { return registerName(x86.SegmentRegisters, int(r)) }
 
 func registerName(names []string, number int) string {
 	if number >= len(names) {
@@ -57,5 +53,3 @@ func registerName(names []string, number int) string {
 	}
 	return names[number]
 }
-
-func (r SegReg) overridePrefix() byte { return 0x26 | byte(r)<<3 }

@@ -7,10 +7,9 @@ import (
 
 // symbol is a label. A local one is named "procedure.label".
 type symbol struct {
-	name    string
-	local   bool
-	item    *item
-	address int
+	name  string
+	local bool
+	item  *item
 }
 
 var labelName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"com86/asm/internal/x86"
 )
 
 // This file writes items in NASM's syntax, for the listing and the source.
@@ -27,14 +29,14 @@ func (it *item) lines() []line {
 	case it.kind == labelItem:
 		lines = []line{{text: it.nameOf(it.symbol) + ":"}}
 	case it.kind == variableItem:
-		lines = []line{{text: fmt.Sprintf("%-15s resb %d", it.nameOf(it.symbol)+":", it.size)}}
+		lines = []line{{text: fmt.Sprintf("%-15s resb %d", it.nameOf(it.symbol)+":", it.Size)}}
 	case it.mnemonic == "db":
 		lines = it.byteLines()
-	case it.jump != nil && it.jump.grown && it.jump.conditional():
-		inverse := inverseConditions[it.jump.opcode&15]
+	case it.grown() && it.mnemonic != "jmp":
+		inverse := x86.Inverse(it.mnemonic)
 		lines = []line{
-			{fmt.Sprintf("%s%s%s short $+%d ; %s is out of range", indent, it.prefixes, inverse, it.size, it.mnemonic), 0, it.size - 3},
-			{indent + "jmp near " + it.operandText(), it.size - 3, it.size},
+			{fmt.Sprintf("%s%s%s short $+%d ; %s is out of range", indent, it.prefixes, inverse, it.Size, it.mnemonic), 0, it.Size - 3},
+			{indent + "jmp near " + it.operandText(), it.Size - 3, it.Size},
 		}
 	default:
 		lines = []line{{indent + it.text(), 0, len(it.bytes)}}
@@ -45,14 +47,12 @@ func (it *item) lines() []line {
 	return lines
 }
 
-var inverseConditions = strings.Fields("jno jo jae jb jne je ja jbe jns js jnp jp jge jl jg jle")
-
 func (it *item) text() string {
 	operands := it.operandText()
 	switch {
 	case it.kind == alignItem:
 		// NASM's own align counts from the start of the file, not from offset 0.
-		return fmt.Sprintf("times %d nop ; align %d", it.size, it.count)
+		return fmt.Sprintf("times %d nop ; align %d", it.Size, it.count)
 	case it.mnemonic == "times":
 		return fmt.Sprintf("times %d db %s", it.count, operands)
 	case it.mnemonic == "dw" && operands == "":
@@ -60,9 +60,9 @@ func (it *item) text() string {
 	case it.mnemonic == "esc", it.mnemonic == "wait" && it.prefixes != prefixes{}:
 		// NASM has no ESC, and sorts WAIT among the prefixes.
 		return fmt.Sprintf("db %s ; %s %s", strings.ReplaceAll(fmt.Sprintf("% #x", it.bytes), " ", ", "), it.mnemonic, operands)
-	case it.jump != nil && it.jump.grown:
+	case it.grown():
 		operands = "near " + operands
-	case it.jump != nil && (it.jump.conditional() || it.jump.opcode == opcodeShortJump):
+	case it.relative && !x86.IsLoop(it.mnemonic):
 		operands = "short " + operands
 	case (it.mnemonic == "jmp" || it.mnemonic == "call") && len(it.operands) == 2:
 		operands = strings.Replace(operands, ", ", ":", 1)
@@ -102,13 +102,13 @@ func (it *item) operandText() string {
 	texts := make([]string, len(it.operands))
 	for i := range it.operands {
 		switch o := &it.operands[i]; {
-		case o.isSegment():
-			texts[i] = SegReg(o.register).String()
-		case o.isRegister() && o.width == byteWidth:
-			texts[i] = Reg8(o.register).String()
-		case o.isRegister():
-			texts[i] = Reg16(o.register).String()
-		case o.isMemory():
+		case o.Kind == x86.Segment:
+			texts[i] = SegReg(o.Register).String()
+		case o.Kind == x86.Register && o.Width == x86.Byte:
+			texts[i] = Reg8(o.Register).String()
+		case o.Kind == x86.Register:
+			texts[i] = Reg16(o.Register).String()
+		case o.Kind == x86.Memory:
 			texts[i] = it.memoryText(o)
 		default:
 			size, value := it.sizedText(o)
@@ -122,23 +122,23 @@ func (it *item) operandText() string {
 }
 
 func (it *item) memoryText(o *operand) string {
-	text := o.address.registers
+	text := o.Base.String()
 	size, displacement := it.sizedText(o)
 	switch {
-	case o.isDirect():
+	case o.Base == 0:
 		text = displacement
-	case o.stored == 0: // no displacement
+	case o.Stored == 0: // no displacement
 	case strings.HasPrefix(displacement, "-"):
 		text += displacement
 	case displacement != "0" || size != "":
 		text += "+" + displacement
 	}
-	if o.address.overridden {
-		text = o.address.segment.String() + ":" + text
+	if o.Override.Set {
+		text = SegReg(o.Override.Register).String() + ":" + text
 	}
-	w := o.width
+	w := o.Width
 	if it.mnemonic == "push" || it.mnemonic == "pop" {
-		w = wordWidth
+		w = x86.Word
 	}
 	return strings.TrimSpace(fmt.Sprintf("%v [%s%s]", w, size, text))
 }
@@ -147,9 +147,9 @@ func (it *item) memoryText(o *operand) string {
 // NASM gives an address a word whatever it is, and sizes differences its own way.
 func (it *item) sizedText(o *operand) (size, value string) {
 	switch {
-	case o.stored == byteWidth && o.value.symbolic():
+	case o.Stored == x86.Byte && o.value.symbolic():
 		return "byte ", number(int(int8(o.value.evaluate())))
-	case o.stored == wordWidth && o.value.minus != "":
+	case o.Stored == x86.Word && o.value.minus != "":
 		return "word ", it.expressionText(&o.value)
 	}
 	return "", it.expressionText(&o.value)

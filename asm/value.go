@@ -77,15 +77,10 @@ func (x *expression) symbolic() bool { return x.label != "" || x.minus != "" }
 func (x *expression) evaluate() int {
 	n := x.offset
 	if x.plusSymbol != nil {
-		n += x.plusSymbol.address
+		n += x.plusSymbol.item.Address
 	}
 	if x.minusSymbol != nil {
-		n -= x.minusSymbol.address
+		n -= x.minusSymbol.item.Address
 	}
 	return n
 }
-
-func fitsInt8(n int) bool { return n >= math.MinInt8 && n <= math.MaxInt8 }
-
-// signExtends reports whether a word can be stored as one sign-extended byte.
-func signExtends(n int) bool { return fitsInt8(int(int16(n))) }

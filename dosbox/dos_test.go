@@ -194,7 +194,7 @@ func TestDOSAgreesWithDOSBox(t *testing.T) {
 
 func TestLoaderAgreesWithDOSBox(t *testing.T) {
 	// It notes its last word, where its memory ends, and whether it lies at that end.
-	module := testkit.NASM(t, `cpu 8086`+"\norg 0\n"+harness+strings.ReplaceAll(`mov ax, [2] | mov bx, ds | mov cx, ax | sub cx, bx | cmp ax, 9000h | jb .part | mov cx, ax
+	module := testkit.Assemble(t, `cpu 8086`+"\norg 0\n"+harness+strings.ReplaceAll(`mov ax, [2] | mov bx, ds | mov cx, ax | sub cx, bx | cmp ax, 9000h | jb .part | mov cx, ax
 		.part: mov bx, cs | sub ax, bx | cmp ax, 100h | flag 1 | note cx, word [cs:.last] | jmp finish | times 1100-($-$$) db 0 | .last: dw 1234h`, "|", "\n"))
 	const lastPage = (32 + 1102) % 512
 	for name, c := range map[string]struct{ lastPage, least, most uint16 }{

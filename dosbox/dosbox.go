@@ -45,6 +45,8 @@ type Options struct {
 	Mouse scenario.Mouse
 	// IBM is that of [scenario.Setup]. DOSBox cannot be that machine, so it is an error.
 	IBM bool
+	// CodePage is that of [scenario.Setup].
+	CodePage scenario.CodePage
 	// Timeout is how long one event may take. The default is 30 seconds.
 	Timeout time.Duration
 }

@@ -31,6 +31,7 @@ func (s *Session) readReport(within limit) error {
 				return errCorrupt
 			}
 			s.observation = observation(&s.status, screen, palette)
+			s.observation.Frame.CodePage = s.journal.output.CodePage
 			s.observation.Tones, s.observation.Bells, s.observation.Elapsed = s.journal.tones, s.journal.bells, s.journal.elapsed
 			return trouble(&s.status)
 		default:

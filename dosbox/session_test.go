@@ -46,7 +46,7 @@ func TestWhatCannotBeFollowedIsNamed(t *testing.T) {
 		"video mode 12h":           "mov ax, 12h | int 10h | call21 0800h",
 		"size or layout":           "mov ax, 1112h | xor bx, bx | int 10h | call21 0800h",
 		"interrupts disabled":      "cli | hlt",
-		"cannot follow opcode 0F":  "cpu 386 | mov cr0, eax",
+		"cannot follow opcode 0F":  "db 0Fh, 22h, 0C0h ; mov cr0, eax",
 		"divide error":             "xor bx, bx | div bx",
 		"the divisor is zero":      "aam 0",
 		"keyboard buffer is full":  "again: mov ah, 1 | int 16h | jmp again",

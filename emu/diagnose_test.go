@@ -26,7 +26,7 @@ func exe(t *testing.T, stackTop int, data, code string) []byte {
 	if stackTop == 0 {
 		stackSegment = 0
 	}
-	return testkit.NASM(t, strings.ReplaceAll(fmt.Sprintf(`cpu 8086
+	return testkit.Assemble(t, strings.ReplaceAll(fmt.Sprintf(`cpu 8086
 	section header | db "MZ" | dw 0, 1, 0, 2, 40h, 0FFFFh, %d, %d, 0, 0, 2, 1Ch, 0, 0, 0
 	section data start=32 vstart=0 | %s
 	section code start=64 vstart=0 | %s | times 448-($-$$) db 0`, stackSegment, stackTop, data, code), "|", "\n"))

@@ -142,6 +142,7 @@ func New(ctx context.Context, image []byte, options Options) (*Machine, error) {
 		return nil, fmt.Errorf("unknown CPU %q: choose 8086, 186 or silicon", options.CPU)
 	}
 	m := &Machine{cpu: newCPU(model), image: image, options: options, ctx: ctx}
+	m.output.CodePage = options.CodePage
 	m.boot()
 	if err := m.startProgram(image); err != nil {
 		return nil, err

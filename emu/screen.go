@@ -72,7 +72,7 @@ func (m *Machine) ScreenHash() Fingerprint {
 func (m *Machine) capture(f *scenario.Frame) {
 	video := &m.chips.Video
 	f.Border, f.NoBlink = video.Border(), !video.Graphics() && !video.Blinks()
-	f.PointerShown = m.bios.Mouse.Shown()
+	f.PointerShown, f.CodePage = m.bios.Mouse.Shown(), m.options.CodePage
 	if video.Graphics() {
 		m.capturePixels(f)
 		return

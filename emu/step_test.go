@@ -155,7 +155,7 @@ func TestUsageHasEveryLookAtTheClock(t *testing.T) {
 }
 
 func TestCallInAnEXE(t *testing.T) {
-	m := newMachine(t, testkit.NASM(t, `
+	m := newMachine(t, testkit.Assemble(t, `
 	db "MZ"
 	dw (end-$$) % 512, 1, 0, 2, 20h, 20h, 10h, 100h, 0, 0, 1, 1Ch, 0
 	align 16, db 0

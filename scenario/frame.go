@@ -27,6 +27,8 @@ type Frame struct {
 	Border byte
 	// NoBlink says that an attribute's top bit brightens the background.
 	NoBlink bool
+	// CodePage is that of the cells, as text.
+	CodePage CodePage
 	// Pixels and Palette are empty but in mode 13h. Pixels has a colour's number
 	// for each of 320 by 200 points, row by row, and Palette six bits each of red,
 	// green and blue for 256 colours. They are strings so that frames stay comparable.
@@ -102,20 +104,20 @@ func (f *Frame) Set(col, row int, char, attribute byte) {
 	}
 }
 
-// Print writes text. A character that code page 437 lacks becomes '?'.
+// Print writes text. A character that the code page lacks becomes '?'.
 func (f *Frame) Print(col, row int, text string, attribute byte) {
 	for _, r := range text {
 		char := byte(r)
 		if r >= utf8.RuneSelf {
-			char = encodeOr(r, '?')
+			char = f.CodePage.encodeOr(r, '?')
 		}
 		f.Set(col, row, char, attribute)
 		col++
 	}
 }
 
-func encodeOr(r rune, otherwise byte) byte {
-	if char, ok := Encode(r); ok {
+func (p CodePage) encodeOr(r rune, otherwise byte) byte {
+	if char, ok := p.Encode(r); ok {
 		return char
 	}
 	return otherwise
@@ -147,7 +149,7 @@ func (f *Frame) Row(row int) string {
 		if f.Hides(attribute) {
 			char = ' '
 		}
-		text.WriteRune(Glyph(char))
+		text.WriteRune(f.CodePage.Glyph(char))
 	}
 	return text.String()
 }

@@ -148,6 +148,8 @@ type Setup struct {
 	CGA bool
 	// IBM follows MS-DOS and IBM's BIOS where DOSBox is more forgiving.
 	IBM bool
+	// CodePage says which characters the bytes above 127 are, in text. The program and its font do not change.
+	CodePage CodePage
 }
 
 // MaxTail is the longest command tail that DOS can pass, in bytes.

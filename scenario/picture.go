@@ -21,6 +21,8 @@ type Picture struct {
 	Palette []color.RGBA
 	Border  byte
 	Cursor  Cursor
+	// CodePage is that of the cells, as text. As pixels they have the PC's own font.
+	CodePage CodePage
 }
 
 // Cell is a character with the numbers of its colours.
@@ -45,7 +47,7 @@ var TextPalette = func() (palette []color.RGBA) {
 func (f *Frame) Picture() *Picture {
 	p := &Picture{
 		Cols: f.Width(), Rows: f.Height(), Width: Cols * CellPixels, Height: f.Height() * glyphHeight,
-		Palette: TextPalette, Border: f.Border, Cursor: f.Cursor,
+		Palette: TextPalette, Border: f.Border, Cursor: f.Cursor, CodePage: f.CodePage,
 	}
 	p.Cells = make([]Cell, p.Cols*p.Rows)
 	for i := range p.Cells {

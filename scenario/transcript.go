@@ -10,11 +10,12 @@ const MaxOutput = 4 << 20
 
 // Char is a character that has been printed.
 type Char struct {
-	Code byte // in code page 437
+	Code byte
 	Via  Via
 	// Move is what the program has done to the screen since the character before.
-	Move Move
-	Cols int8 // of a move [Along] the row, to the right
+	Move     Move
+	Cols     int8 // of a move [Along] the row, to the right
+	CodePage CodePage
 }
 
 // Via is the way by which a character has been printed.
@@ -41,6 +42,9 @@ const (
 
 // Transcript is all that a program has printed. The zero value is empty.
 type Transcript struct {
+	// CodePage is given to each character.
+	CodePage CodePage
+
 	sealed *piece // shared with its copies
 	open   []Char
 	size   int64 // also counts what was too much to keep
@@ -60,7 +64,7 @@ type pending struct {
 
 // Add appends a character.
 func (t *Transcript) Add(code byte, via Via) {
-	char := Char{Code: code, Via: via, Move: t.move}
+	char := Char{Code: code, Via: via, Move: t.move, CodePage: t.CodePage}
 	switch {
 	case t.from == t.to:
 	case t.from>>8 == t.to>>8 && t.move == Stayed:
@@ -114,10 +118,10 @@ func (t *Transcript) Clone() Transcript {
 		t.sealed = &piece{slices.Clone(t.open), t.sealed}
 		t.open = t.open[:0]
 	}
-	return Transcript{sealed: t.sealed, size: t.size, pending: t.pending}
+	return Transcript{CodePage: t.CodePage, sealed: t.sealed, size: t.size, pending: t.pending}
 }
 
 // Restore returns to a clone.
 func (t *Transcript) Restore(clone *Transcript) {
-	*t = Transcript{sealed: clone.sealed, open: t.open[:0], size: clone.size, pending: clone.pending}
+	*t = Transcript{CodePage: t.CodePage, sealed: clone.sealed, open: t.open[:0], size: clone.size, pending: clone.pending}
 }

@@ -14,14 +14,14 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"com86/asm/disasm"
-	"com86/internal/hostfs"
 	"com86/internal/testkit"
+	"com86/internal/text"
 )
 
 // withMap assembles a .COM with NASM, which also writes a map of a kind.
 func withMap(t *testing.T, kind, body string) (image []byte, mapText string) {
 	path := filepath.Join(t.TempDir(), "out.map")
-	image = testkit.COM(t, fmt.Sprintf("[map %s %s]\n%s", kind, path, body))
+	image = testkit.NASM(t, fmt.Sprintf("cpu 8086\norg 100h\n[map %s %s]\n%s", kind, path, body))
 	text, err := os.ReadFile(path)
 	require.NoError(t, err)
 	return image, string(text)
@@ -122,7 +122,7 @@ func TestMapsAsPeopleSaveThem(t *testing.T) {
 		for _, saved := range []string{
 			strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, "\n", "\r\n") + "\x1A", "\uFEFF" + clean, utf16,
 		} {
-			assert.Equal(t, want, parse(t, hostfs.Decode([]byte(saved))))
+			assert.Equal(t, want, parse(t, text.Decode([]byte(saved))))
 		}
 	}
 }

@@ -29,9 +29,11 @@ type Region struct {
 	// a .COM, the load segment of an .EXE.
 	Address int
 	Size    int
-	Kind    Kind
-	Name    string // the symbol, or the source's file and line
-	Text    string // of the source's line, if the map was made from a listing
+	// Unit is the size of the elements with which a source has declared a variable, or else 0.
+	Unit int
+	Kind Kind
+	Name string // the symbol, or the source's file and line
+	Text string // of the source's line, if the map was made from a listing
 }
 
 // Map is the content of a .MAP file. A nil *Map knows nothing.
@@ -135,14 +137,21 @@ func (m *Map) Label(address int) string {
 	}
 }
 
-// Address finds a symbol by its name.
+// Address finds a symbol by its name or, since most assemblers ignore letter case, by the only one that differs just in that.
 func (m *Map) Address(name string) (address int, found bool) {
-	if m != nil {
-		if i := slices.IndexFunc(m.Symbols, func(r Region) bool { return r.Name == name }); i >= 0 {
-			return m.Symbols[i].Address, true
+	if m == nil {
+		return 0, false
+	}
+	alike := 0
+	for _, symbol := range m.Symbols {
+		if symbol.Name == name {
+			return symbol.Address, true
+		}
+		if strings.EqualFold(symbol.Name, name) {
+			address, alike = symbol.Address, alike+1
 		}
 	}
-	return 0, false
+	return address, alike == 1
 }
 
 // Line finds the line of Go that emitted the byte at an address.

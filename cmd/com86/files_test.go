@@ -73,7 +73,6 @@ func TestEveryOutputSparesTheUsersFileUnlessForced(t *testing.T) {
 }
 
 func TestNoOutputReplacesAnInputEvenIfForced(t *testing.T) {
-	testkit.Need(t, "nasm")
 	for _, path := range []string{"a.scn", "want.txt", "p.asm", "lib.inc", "art.txt", "data/IN.TXT"} {
 		inFolder(t, "a.scn", "program p.asm\ndrive data\nexpect screen want.txt", "want.txt", "\n", "data/IN.TXT", "in",
 			"p.asm", `%include "lib.inc"`, "lib.inc", "%define ART 'art.txt'\nret\nincbin ART", "art.txt", "*")

@@ -8,10 +8,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"com86/asm/source"
 	"com86/dosbox"
 	"com86/internal/games"
 	"com86/internal/hostfs"
 	"com86/internal/run"
+	"com86/scenario"
 )
 
 // machineFlags are the flags of every command that runs a program, and the loader that they set up.
@@ -20,18 +22,40 @@ type machineFlags struct {
 	behaviour string
 }
 
-// addTo adds --drive, --env, --machine and --assembler.
+// addTo adds --drive, --env, --machine and the flags for a source.
 func (f *machineFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.Base.DriveFolder, "drive", "", "drive C starts as a view of `DIR`; changes stay in memory")
 	flags.StringArrayVar(&f.Base.Env, "env", nil, "add `NAME=VALUE` to the program's environment; may be repeated")
 	flags.StringVar(&f.behaviour, "machine", "", "`WHOSE` behaviour to follow where they differ: dosbox (the default) or ibm")
-	f.addAssemblerTo(cmd)
+	f.addSourceTo(cmd)
 }
 
-func (f *machineFlags) addAssemblerTo(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.Assembler, "assembler", "", "build a .ASM with the DOS assembler and linker in `DIR`, not with NASM")
+// sourceFlags are those that say how a source is built.
+var sourceFlags = []string{"assembler", "dialect", "define", "include", "codepage"}
+
+func (f *machineFlags) addSourceTo(cmd *cobra.Command) {
+	flags, s := cmd.Flags(), &f.Base.Source
+	flags.Var(parsed[source.Dialect]{&s.Dialect, source.ParseDialect}, "dialect", "read a .ASM as `NAME`: nasm, masm (also for TASM), ideal or emu8086; by default it is worked out")
+	flags.StringArrayVar(&s.Defines, "define", nil, "define `NAME[=VALUE]` for a .ASM; may be repeated")
+	flags.StringArrayVar(&s.Include, "include", nil, "let a .ASM include files from `DIR`; may be repeated")
+	flags.Var(parsed[scenario.CodePage]{&f.Base.Setup.CodePage, scenario.ParseCodePage}, "codepage", "the DOS code page `N` of sources, scripts and printed text")
+	flags.StringVar(&f.Assembler, "assembler", "", "build a .ASM with `TOOL`: nasm for the host's NASM, or a folder with MASM or TASM")
 }
+
+// parsed is a flag whose value has a parser.
+type parsed[T any] struct {
+	value *T
+	parse func(string) (T, error)
+}
+
+func (p parsed[T]) Set(text string) (err error) {
+	*p.value, err = p.parse(text)
+	return err
+}
+
+func (p parsed[T]) String() string { return fmt.Sprint(*p.value) }
+func (parsed[T]) Type() string     { return "string" }
 
 func (f *machineFlags) addCPUTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.Base.Setup.CPU, "cpu", "", "`MODEL`: 8086 (strict, the default), 186, or silicon (the 8086 with its undocumented aliases)")
@@ -60,6 +84,9 @@ func (f *machineFlags) prepare(cmd *cobra.Command) error {
 		if _, err := dosbox.Find(); err != nil {
 			return err
 		}
+	}
+	if err := refuseTogether(cmd, "assembler", "that tool has its own", "dialect"); err != nil {
+		return err
 	}
 	return f.Prepare()
 }

@@ -98,7 +98,7 @@ func TestManualExamples(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it runs whole searches")
 	}
-	testkit.Need(t, "sh", "nasm")
+	testkit.Need(t, "sh")
 	environment := installCom86(t)
 	for name, examples := range manualExamples(t) {
 		t.Run(name, func(t *testing.T) {

@@ -20,7 +20,6 @@ import (
 const homework = "../../examples/homework"
 
 func TestTheHomeworkIsMarkedRightly(t *testing.T) {
-	testkit.Need(t, "nasm")
 	guide := string(read(t, "../../docs/marking.md"))
 	marks := filepath.Join(t.TempDir(), "marks.csv")
 	t.Chdir(homework)
@@ -45,7 +44,7 @@ unbalanced-stack,0,1,0,0,1,10
 `, filepath.ToSlash(string(read(t, marks))))
 	_, table, _ := strings.Cut(got.stdout, "13 passed, 27 failed\n")
 	assert.Contains(t, guide, "13 passed, 27 failed\n"+table+"```")
-	assert.Contains(t, got.stdout, "table.asm:26: error: symbol `rows' not defined")
+	assert.Contains(t, got.stdout, "table.asm:26: error: rows is not defined; did you mean row?")
 	for _, diagnosis := range []string{
 		`endless-loop/table.asm\n(.*\n){2,3}mistake: endless loop.*\n.*table.asm:25\): jbe row`,
 		`no-dollar/table.asm\n(.*\n){2,9}mistake: no \$ ends the string`,
@@ -57,7 +56,6 @@ unbalanced-stack,0,1,0,0,1,10
 }
 
 func TestGradescopeGetsResultsEvenForNothing(t *testing.T) {
-	testkit.Need(t, "nasm")
 	for submission, want := range map[string]float64{"byte-product": 7, "correct/TABLE.ASM": 10, "no-program": 0, "missing.asm": 0} {
 		path := filepath.Join(t.TempDir(), "results", "results.json")
 		got := com86(t, "", "test", homework+"/tests", "--program", homework+"/submissions/"+submission, "--gradescope", path)
@@ -98,9 +96,17 @@ func TestBadUsageOfTest(t *testing.T) {
 	}
 }
 
-func TestWithoutNASMNobodyIsQuietlyGivenZero(t *testing.T) {
+func TestMarkingNeedsNoOtherProgramAndRefusesNASM(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	got := com86(t, "", "test", homework+"/tests", "--submissions", homework+"/submissions")
+	mark := []string{"test", homework + "/tests", "--submissions", homework + "/submissions", "--max-steps", "1000000"}
+	assert.Contains(t, com86(t, "", mark...).stdout, "13 passed, 27 failed")
+
+	got := com86(t, "", append(mark, "--assembler", "nasm")...)
+	assert.Equal(t, exitBadInput, got.code)
+	assert.Contains(t, got.stderr, "--assembler nasm cannot build a submission")
+	assert.Empty(t, got.stdout)
+
+	got = com86(t, "", "test", homework+"/tests", "--assembler", "nasm")
 	assert.Equal(t, exitBadInput, got.code)
 	assert.Contains(t, got.stderr, "sudo apt install nasm")
 }

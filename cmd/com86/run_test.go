@@ -18,14 +18,13 @@ func TestRunIsAFilter(t *testing.T) {
 	assert.Equal(t, outcome{3, "añ\r\n", ""}, com86(t, "\xFF\xFEa\x00\xF1\x00\r\x00\n\x00", "run", cat))
 	assert.Equal(t, outcome{3, "\xFF\x1b\n\x00", ""}, com86(t, "\xFF\x1b\n\x00", "run", "--raw", cat))
 
-	greet := testkit.WriteFile(t, dir, "GREET.COM", testkit.NASM(t, string(read(t, "../../examples/greet/greet.asm"))))
+	greet := testkit.WriteFile(t, dir, "GREET.COM", testkit.Assemble(t, string(read(t, "../../examples/greet/greet.asm"))))
 	assert.Equal(t, outcome{0, "Name? Ada\r\nHello, Ada", ""}, com86(t, "Ada\n", "run", "--sanitize", greet, "--not-ours"))
 	assert.Equal(t, outcome{0, "Name? Ada\nHello, Ada\n", ""}, com86(t, "Adx\ba\n", "run", "--screen", greet))
 	assert.Equal(t, outcome{7, "far data", ""}, com86(t, "", "run", testkit.WriteFile(t, dir, "NAMED.COM", testkit.SampleEXE(t))))
 }
 
 func TestRunFeedsEveryKindOfWait(t *testing.T) {
-	testkit.Need(t, "nasm")
 	for name, c := range map[string]struct {
 		stdin string
 		code  int

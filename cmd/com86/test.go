@@ -83,7 +83,7 @@ func (flags *testFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if err := flags.reports.check(loaded.Programs()...); err != nil {
+	if err := flags.reports.check(loaded.Programs(cmd.Context())...); err != nil {
 		return err
 	}
 	passed := 0
@@ -111,7 +111,7 @@ func (flags *testFlags) prepare(cmd *cobra.Command) (err error) {
 		return err
 	}
 	flags.Loader, flags.pc.Update, flags.Play.Screens = &flags.pc.Loader, flags.Play.Update, flags.reports.screens()
-	flags.DebugFlags = debugFlagsOf(cmd, "drive", "env", "machine", "assembler", "sanitize", "max-steps")
+	flags.DebugFlags = debugFlagsOf(cmd, append([]string{"drive", "env", "machine", "sanitize", "max-steps"}, sourceFlags...)...)
 	gradescope := flags.reports.path(report.Gradescope) != ""
 	flags.Marking = flags.submissions != "" || gradescope || flags.reports.path(report.CSV) != ""
 	flags.Coverage = flags.reports.coverage != ""

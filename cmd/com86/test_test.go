@@ -13,7 +13,6 @@ import (
 )
 
 func TestOneScriptForBothMachines(t *testing.T) {
-	testkit.Need(t, "nasm")
 	dir := filepath.Join(t.TempDir(), "año 'with spaces'")
 	testkit.WriteFile(t, dir, "greet.asm", read(t, "../../examples/greet/greet.asm"))
 	testkit.WriteFile(t, dir, "greet.scn", append(read(t, "../../examples/greet/greet.scn"), "expect screen end.txt\n"...))

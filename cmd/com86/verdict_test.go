@@ -52,6 +52,7 @@ var verbCases = map[string]string{
 	"record a.gif|wait 3|screenshot a.png|expect running": "expect exit 0",
 	"move 100 50|expect pointer at 100 50":                "expect pointer at 320 100", "shift 40|expect memory 40:17 40": "expect memory 40:17 00",
 	"date 1999-12-31|timer 0x1234|expect responsive": "freeze 20|expect waiting", "freeze 20|expect running": `expect "args"`,
+	`dialect nasm|define X 1|include data|codepage 866|type "ж\n"|expect line "ж"`: `expect line "з"`,
 	`stuff x|expect line "x"`:       `expect line "y"`,
 	"dirty|expect memory 9000:0 55": "expect memory 9000:0 00", "resume|tick 5|key Enter|expect elapsed 1 to 1": "expect elapsed 0",
 	"hold click 1 2|release click 3 4|expect pointer at 24 32": "expect pointer at 8 16", "shift 4000|expect memory 40:18 40": "expect memory 40:18 00",
@@ -59,7 +60,6 @@ var verbCases = map[string]string{
 }
 
 func TestEveryVerbHasOneVerdictInTestDebugAndGoTest(t *testing.T) {
-	testkit.Need(t, "nasm")
 	dir := t.TempDir()
 	testkit.WriteFile(t, dir, "p.asm", []byte("org 100h\n"+strings.ReplaceAll(sampler, "|", "\n")))
 	testkit.WriteFile(t, dir, "data/in.txt", nil)

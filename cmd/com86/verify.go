@@ -33,7 +33,7 @@ func verifyCommand() *cobra.Command {
   com86 build tictac && com86 verify tictac --com build/TICTAC.COM --json --coverage build`,
 		RunE: flags.run,
 	}
-	flags.pc.addAssemblerTo(cmd)
+	flags.pc.addSourceTo(cmd)
 	flags.reports.addTo(cmd, &flags.pc.Host, report.HTML)
 	flags.reports.addVerbose()
 	flags.reports.addCoverage()
@@ -53,6 +53,7 @@ func (flags *verifyFlags) run(cmd *cobra.Command, names []string) error {
 	var given run.Spec
 	if flags.file != "" {
 		given, err = flags.pc.Open(cmd.Context(), flags.file, nil)
+		given.Setup.CodePage = 0 // the models draw in 437
 	}
 	var covered []result.Covered
 	for _, game := range chosen {
@@ -96,7 +97,7 @@ func (flags *verifyFlags) verify(cmd *cobra.Command, game games.Game, spec run.S
 	if flags.dosbox {
 		options.Replay = func(ctx context.Context, spec run.Spec) (conform.Replayer, error) { return spec.StartDOSBox(ctx, 0) }
 	}
-	follow := searches.Options{Host: &flags.pc.Host, Screens: flags.reports.screens(), DebugFlags: debugFlagsOf(cmd, "assembler")}
+	follow := searches.Options{Host: &flags.pc.Host, Screens: flags.reports.screens(), DebugFlags: debugFlagsOf(cmd, sourceFlags...)}
 	r, err := follow.Verify(cmd.Context(), game, spec, options)
 	if err == nil && isOurBuild && r.Proof.Coverage != nil {
 		r.Proof.Coverage.Assembled = built.Listing()

@@ -10,7 +10,6 @@ import (
 )
 
 func TestAScriptMayNameASource(t *testing.T) {
-	testkit.Need(t, "nasm")
 	dir := t.TempDir()
 	testkit.WriteFile(t, dir, "count.asm", []byte("org 100h\ninc byte [count]\nret\ncount: db 4"))
 	script := testkit.WriteFile(t, dir, "a.scn", []byte("program COUNT.ASM\nexpect exit 0\nexpect memory count 05"))

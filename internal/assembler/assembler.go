@@ -1,26 +1,38 @@
-// Package assembler builds a program from a .ASM, and reads from the assembler's
-// listing which line made which bytes. NASM runs on the host; MASM and TASM run
-// on a [DOS] that the caller provides.
+// Package assembler builds a program from a .ASM: with com86's own assembler, with the
+// host's NASM, or with MASM or TASM on a [DOS] that the caller provides. For the last
+// two it reads from the tool's listing which line made which bytes.
 package assembler
 
 import (
+	"context"
+	"errors"
+	"io/fs"
 	"strings"
 
 	"com86/asm/disasm"
+	"com86/asm/source"
 	"com86/internal/display"
 	"com86/internal/hostfs"
+	"com86/internal/include"
+	"com86/internal/text"
 )
 
 const (
-	// maxSourceSize is the limit for a source together with its includes, in bytes.
-	maxSourceSize = 16 << 20
-	maxImageSize  = 16 << 20
-	// maxMessages is how much of what an assembler says is kept, in bytes.
+	maxImageSize = 16 << 20
+	// maxMessages is how much of what another assembler says is kept, in bytes.
 	maxMessages = 16 << 10
 	// comOrigin is the address of a .COM's first byte.
 	comOrigin = 0x100
 	noCode    = "the source has no code"
 )
+
+// Job is a source to build.
+type Job struct {
+	// Path is as the user knows it. FS is all that the source can read, by the names of [hostfs.FSPath].
+	Path string
+	FS   fs.FS
+	source.Options
+}
 
 // Built is an assembled program.
 type Built struct {
@@ -30,8 +42,9 @@ type Built struct {
 	MapError error
 	// Warnings is what the assembler had to say.
 	Warnings string
-	// Includes are the paths of the other files that the source reads.
-	Includes []string
+	// Only com86's own assembler knows the rest; see [source.Program].
+	Dialect  source.Dialect
+	Needs186 bool
 }
 
 // Error is a source that does not assemble or link.
@@ -52,6 +65,44 @@ func (e *Error) Error() string {
 
 // IsSource reports whether a path names an assembly source.
 func IsSource(path string) bool { return hostfs.HasExtension(path, ".asm") }
+
+// BuiltIn builds with com86's own assembler.
+func BuiltIn(ctx context.Context, job Job) (*Built, error) {
+	p, err := source.Assemble(ctx, job.FS, hostfs.FSPath(job.Path), job.Options)
+	if mistakes, ok := errors.AsType[*source.Error](err); ok {
+		return nil, &Error{job.Path, "it does not assemble", mistakes.Error()}
+	} else if err != nil {
+		return nil, hostfs.Error(job.Path, err)
+	}
+	return &Built{Image: p.Image, Symbols: p.Symbols, Warnings: source.Format(p.Warnings), Dialect: p.Dialect, Needs186: p.Needs186}, nil
+}
+
+// Parts lists the host's paths of the other files that a source includes or is linked with, whether it builds or not.
+func Parts(ctx context.Context, job Job) (paths []string) {
+	p, err := source.Assemble(ctx, job.FS, hostfs.FSPath(job.Path), job.Options)
+	if mistakes, ok := errors.AsType[*source.Error](err); ok {
+		p = &source.Program{Files: mistakes.Files}
+	}
+	for i := 1; p != nil && i < len(p.Files); i++ {
+		paths = append(paths, hostfs.HostPath(p.Files[i]))
+	}
+	return paths
+}
+
+// reader reads a source and its includes for another assembler.
+type reader struct {
+	include.Reader
+	job Job
+}
+
+func newReader(job Job) reader {
+	return reader{include.Reader{FS: job.FS, Main: hostfs.FSPath(job.Path), Folders: job.Include}, job}
+}
+
+func (r *reader) text(path string) (string, error) {
+	data, err := r.Read(path)
+	return text.Decode(data), hostfs.Error(r.job.Path, err)
+}
 
 // messages keeps the start of what a tool prints.
 type messages struct {

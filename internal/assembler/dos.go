@@ -28,13 +28,12 @@ const (
 type vendor struct {
 	assembler, assemblerTail string
 	linker, linkerTail       string
-	isTASM                   bool
 }
 
 // The options list the lines of macros and those that directives stand for.
 var vendors = []vendor{
-	{"MASM.EXE", "/LA /N COM86SRC,,COM86SRC;", "LINK.EXE", "COM86SRC,,COM86SRC;", false},
-	{"TASM.EXE", "/la /n COM86SRC", "TLINK.EXE", "COM86SRC", true},
+	{"MASM.EXE", "/LA /N COM86SRC,,COM86SRC;", "LINK.EXE", "COM86SRC,,COM86SRC;"},
+	{"TASM.EXE", "/la /n COM86SRC", "TLINK.EXE", "COM86SRC"},
 }
 
 // Toolchain is an assembler and a linker for DOS.
@@ -68,17 +67,20 @@ func findFile(files []scenario.File, path string) scenario.File {
 }
 
 // Build assembles and links a source. One that starts at 100h becomes a .COM.
-func (t *Toolchain) Build(ctx context.Context, host *hostfs.Host, path string) (*Built, error) {
-	source, err := readMASMSource(host, path)
+func (t *Toolchain) Build(ctx context.Context, job Job) (*Built, error) {
+	path := job.Path
+	source, err := readMASMSource(job)
 	if err != nil {
 		return nil, err
 	}
-	source.adapt(t.isTASM)
-	assembled, warnings, err := t.run(ctx, source, t.assembler, t.assemblerTail, scenario.File{Path: dosSource, Data: source.tagged()}, dosObject)
+	tail := t.assemblerTail
+	for _, setting := range job.Defines {
+		tail = "/D" + setting + " " + tail
+	}
+	assembled, warnings, err := t.run(ctx, source, t.assembler, tail, scenario.File{Path: dosSource, Data: source.tagged()}, dosObject)
 	if err != nil {
 		return nil, err
 	}
-	warnings = strings.TrimSpace(source.forgiven.String() + "\n" + warnings)
 	linked, linkerWarnings, err := t.run(ctx, source, t.linker, t.linkerTail, findFile(assembled, dosObject), dosImage)
 	if err != nil {
 		return nil, err
@@ -87,7 +89,7 @@ func (t *Toolchain) Build(ctx context.Context, host *hostfs.Host, path string) (
 	if len(image.Data) == 0 {
 		return nil, &Error{path, noCode, warnings}
 	}
-	built := &Built{Image: image.Data, Includes: source.includes, Warnings: warnings}
+	built := &Built{Image: image.Data, Warnings: warnings}
 	if com, ok := asCOM(image.Data); ok {
 		built.Image = com // and the linker's warning that there is no stack is beside the point
 	} else {
@@ -112,10 +114,10 @@ func (t *Toolchain) run(ctx context.Context, source *masmSource, name, tail stri
 	}
 	said := source.inOwnNames(output.String())
 	if err != nil {
-		return nil, "", &Error{source.main, fmt.Sprintf("%s did not finish: %v", name, err), said}
+		return nil, "", &Error{source.job.Path, fmt.Sprintf("%s did not finish: %v", name, err), said}
 	}
 	if code != 0 || findFile(written, wanted).Path == "" {
-		return nil, "", &Error{source.main, name + " cannot build it", said}
+		return nil, "", &Error{source.job.Path, name + " cannot build it", said}
 	}
 	return written, strings.Join(toolWarning().FindAllString(said, -1), "\n"), nil
 }

@@ -25,7 +25,7 @@ func testdata(tb testing.TB, name string) string {
 }
 
 func sample(tb testing.TB) []sourceLine {
-	source, err := readMASMSource(new(hostfs.Host), filepath.Join("testdata", "sample.asm"))
+	source, err := readMASMSource(jobFor(filepath.Join("testdata", "sample.asm")))
 	require.NoError(tb, err)
 	return source.originals()
 }
@@ -47,50 +47,18 @@ func TestListingsOfMASMAndTASM(t *testing.T) {
 	}
 }
 
-func assembled(t *testing.T, isTASM bool, pairs ...string) []string {
-	source, err := readMASMSource(new(hostfs.Host), write(t, pairs...))
+func TestIncludesArePutInAndNothingElseChanges(t *testing.T) {
+	source, err := readMASMSource(jobFor(write(t, "a.asm", "#make_COM#\n.startup\ncomment #\ninclude a.asm\n#\n  INCLUDE 'A long name.inc' ; why\ninclude theirs.inc\nendp",
+		"a long name.inc", "nop\ninclude a long name.inc")))
 	require.NoError(t, err)
-	source.adapt(isTASM)
 	lines := strings.Split(strings.TrimSpace(string(source.tagged())), "\r\n")
-	return slices.DeleteFunc(lines, func(line string) bool { return line == "" || strings.HasPrefix(line, lineTag) })
+	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, lineTag) })
+	assert.Equal(t, []string{"#make_COM#", ".startup", "nop", "include theirs.inc", "endp"}, lines)
 }
 
-func TestIncludesArePutIn(t *testing.T) {
-	got := assembled(t, true, "a.asm", ".model small\n.code\ncomment #\ninclude a.asm\n#\n.xlist\n  INCLUDE 'A long name.inc' ; why\ninclude theirs.inc\nend",
-		"a long name.inc", "nop\ninclude a long name.inc")
-	assert.Equal(t, []string{".model small", ".code", "nop", "include theirs.inc", "end"}, got)
-}
-
-func TestSourcesInOtherDialects(t *testing.T) {
-	got := assembled(t, false, "a.asm", "#make_COM#\nname \"x\"\norg 100h\n.data\nn db 1\n.code\nret\nend")
-	assert.Equal(t, []string{"org 100h", "jmp near ptr @@code", "n db 1", "@@code:", "ret", "_COM ends", "end @@start"}, got[5:])
-
-	const tiny = ".model tiny\n.code\n.startup\n.exit 3\nend"
-	assert.Equal(t, strings.Split(tiny, "\n"), assembled(t, true, "a.asm", tiny))
-	assert.Subset(t, assembled(t, false, "a.asm", tiny), []string{"DGROUP group _TEXT", "org 100h", "mov al, 3", "end @@start"})
-}
-
-func TestWhatOnlyEmu8086TakesIsForgivenWithAWarning(t *testing.T) {
-	const text = "data segment\nm dw 10, \"a, b$\" ; 'why'\nn dw 'ab'\nends\ncode segment\nf proc\njmp f:\nendp\ncode ends\nend f"
-	assert.Equal(t, []string{
-		"data segment", "assume cs:data", "assume ds:data", "m label word", "dw 10", `db "a, b$"`, "n dw 'ab'", "data ends",
-		"code segment", "assume cs:code", "f proc", "jmp f", "f endp", "code ends", "end f",
-	}, assembled(t, false, "a.asm", text))
-
-	source, err := readMASMSource(new(hostfs.Host), write(t, "a.asm", "; no model\n.code\nret\nend"))
-	require.NoError(t, err)
-	source.adapt(false)
-	assert.Contains(t, string(source.tagged()), ".model small\r\n.code")
-	assert.Equal(t, "a.asm(2): warning: taken as emu8086 takes it: no .MODEL", source.forgiven.String())
-}
-
-func TestASoundSourceIsAssembledAsItIs(t *testing.T) {
-	source, err := readMASMSource(new(hostfs.Host), filepath.Join("testdata", "sample.asm"))
-	require.NoError(t, err)
-	source.adapt(false)
-	for _, line := range source.lines {
-		assert.Equal(t, strings.TrimSpace(line.text), line.assembled)
-	}
+func TestADOSAssemblerGetsNothingFromOutsideTheSourcesFolder(t *testing.T) {
+	_, err := readMASMSource(jobFor(write(t, "bob/a.asm", `include ..\solution.asm`, "solution.asm", "ret")))
+	assert.ErrorContains(t, err, "not part of this submission")
 }
 
 func TestErrorsNameTheAuthorsLines(t *testing.T) {
@@ -102,7 +70,7 @@ func TestErrorsNameTheAuthorsLines(t *testing.T) {
 	}
 	tools, err := NewToolchain(new(hostfs.Host), filepath.Dir(write(t, "masm.exe", "M", "Link.exe", "L")), complain)
 	require.NoError(t, err)
-	_, err = tools.Build(t.Context(), new(hostfs.Host), write(t, "hw.asm", "org 100h\ninclude my lib.inc\n", "my lib.inc", "\n\nwrong\n"))
+	_, err = tools.Build(t.Context(), jobFor(write(t, "hw.asm", "org 100h\ninclude my lib.inc\n", "my lib.inc", "\n\nwrong\n")))
 	assert.ErrorContains(t, err, "MASM.EXE cannot build it\n  my lib.inc(3): error A2105: Expected: instruction")
 
 	_, err = NewToolchain(new(hostfs.Host), filepath.Dir(write(t, "MASM.EXE", "M", "TLINK.EXE", "L")), complain)

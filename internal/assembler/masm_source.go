@@ -2,13 +2,16 @@ package assembler
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"com86/internal/hostfs"
+	"com86/internal/include"
 )
 
 // masmSource is a source for MASM or TASM with its includes put in, so that the
@@ -16,24 +19,21 @@ import (
 type masmSource struct {
 	reader
 	lines []masmLine
+	size  int
 	// authors has, for each line of the file that the assembler reads, the index in lines.
 	authors []int
-	// forgiven has a warning for each line that only emu8086 would have taken.
-	forgiven messages
 }
 
 type masmLine struct {
 	sourceLine
 	words statement
-	// assembled is what the assembler gets in its place, and may be several lines.
-	assembled string
 }
 
 var masmInclude = pattern(`(?i)^\s*include\s+["'<]?([^"'>;]*[^"'>;\s])`)
 
-func readMASMSource(host *hostfs.Host, path string) (*masmSource, error) {
-	s := &masmSource{reader: reader{host: host, main: path}}
-	return s, s.read(filepath.Base(path), []string{path})
+func readMASMSource(job Job) (*masmSource, error) {
+	s := &masmSource{reader: newReader(job)}
+	return s, s.read(filepath.Base(job.Path), []string{s.Main})
 }
 
 // read adds the last of the files that are open.
@@ -43,11 +43,14 @@ func (s *masmSource) read(name string, open []string) error {
 	if err != nil {
 		return err
 	}
+	if s.size += len(text) + 1024; s.size > 2*include.MaxSize { // a file counts each time that it is put in
+		return hostfs.Error(s.job.Path, fmt.Errorf("with its includes it is over the limit of %d MiB", include.MaxSize>>20))
+	}
 	var commentEnd string
 	for i, text := range strings.Split(strings.TrimSuffix(text, "\n"), "\n") {
-		line := masmLine{sourceLine{name, i + 1, text}, parseStatement(text), strings.TrimSpace(text)}
+		line := masmLine{sourceLine{name, i + 1, text}, parseStatement(text)}
 		if commentEnd != "" || line.words.word(0) == "comment" {
-			commentEnd = followComment(line.assembled, commentEnd)
+			commentEnd = followComment(strings.TrimSpace(text), commentEnd)
 			continue
 		}
 		include := masmInclude().FindStringSubmatch(text)
@@ -55,10 +58,11 @@ func (s *masmSource) read(name string, open []string) error {
 			s.lines = append(s.lines, line)
 			continue
 		}
-		included, found := s.locate(include[1], path)
+		included, err := s.Find(include[1], path)
 		switch {
-		case !found: // the assembler looks in its own folder, and says if it is not there
-			line.assembled = "include " + include[1]
+		case errors.Is(err, fs.ErrPermission) && strings.ContainsAny(include[1], `/\`):
+			return hostfs.Error(s.job.Path, err)
+		case err != nil: // the assembler looks in its own folder, and says if it is not there
 			s.lines = append(s.lines, line)
 		case !slices.Contains(open, included):
 			if err := s.read(include[1], append(open, included)); err != nil {
@@ -95,7 +99,7 @@ func (s *masmSource) tagged() []byte {
 	var file bytes.Buffer
 	continued := false
 	for i, line := range s.lines {
-		text := line.assembled
+		text := strings.TrimSpace(line.text)
 		if text == "" {
 			continue
 		}
@@ -127,7 +131,7 @@ func (s *masmSource) inOwnNames(said string) string {
 	return taggedName().ReplaceAllStringFunc(said, func(place string) string {
 		number, err := strconv.Atoi(taggedName().FindStringSubmatch(place)[1])
 		if err != nil || number < 1 || len(s.authors) == 0 {
-			return oneLine(filepath.Base(s.main))
+			return oneLine(filepath.Base(s.job.Path))
 		}
 		line := s.lines[s.authors[min(number, len(s.authors))-1]]
 		return fmt.Sprintf("%s(%d)", oneLine(line.file), line.number)

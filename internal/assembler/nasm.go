@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"com86/internal/hostfs"
+	"com86/internal/include"
 )
 
 // nasmTimeout is how long NASM may take over one source.
@@ -20,7 +21,7 @@ const nasmTimeout = 20 * time.Second
 
 // ErrNoNASM is the error for a source when NASM is not installed.
 var ErrNoNASM = errors.New("NASM was not found on PATH. Install it (sudo apt install nasm, brew install nasm, " +
-	"or from nasm.us), or give --assembler a folder with MASM and LINK")
+	"or from nasm.us), or leave out --assembler")
 
 // What NASM writes, beside the copy of the source.
 const (
@@ -29,8 +30,10 @@ const (
 	nasmMap     = "com86.map"
 )
 
-// NASM builds a flat binary with the NASM on PATH, in a temporary folder.
-func NASM(ctx context.Context, host *hostfs.Host, path string) (built *Built, err error) {
+// NASM builds a flat binary with the NASM on PATH, in a temporary folder and with no environment.
+// NASM can read any of the host's files, so this is not for a stranger's source.
+func NASM(ctx context.Context, source Job) (built *Built, err error) {
+	path := source.Path
 	tool, err := exec.LookPath("nasm")
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, ErrNoNASM)
@@ -46,9 +49,9 @@ func NASM(ctx context.Context, host *hostfs.Host, path string) (built *Built, er
 	defer func() { err = errors.Join(err, os.RemoveAll(root)) }()
 
 	// The copy lies as deep as the original, so that an include can begin with "..".
-	job := &nasmJob{reader: reader{host: host, main: path}, tool: tool, home: home, root: root, copied: map[string]bool{}}
+	job := &nasmJob{reader: newReader(source), tool: tool, home: home, root: root, copied: map[string]bool{}}
 	job.work = filepath.Join(root, strings.TrimPrefix(home, filepath.VolumeName(home)))
-	if err := job.copySource(path, filepath.Base(path)); err != nil {
+	if err := job.copySource(job.Main, filepath.Base(path)); err != nil {
 		return nil, err
 	}
 	warnings, err := job.run(ctx)
@@ -64,14 +67,9 @@ type nasmJob struct {
 	home       string // the source's folder
 	root, work string // the temporary folder, and home's likeness in it
 	copied     map[string]bool
-	likeMASM   bool
-	usesMacros bool
 }
 
-var (
-	nasmInclude = pattern(`(?im)^(?:[ \t]*(%include)|[^;\n]*\bincbin)[ \t]*["']([^"'\n]+)["']`)
-	masmHabit   = pattern(`(?im)^[ \t]*(\.model|assume|\w+[ \t]+(proc|segment))\b|^[^;'"\n]*\b(ptr|offset)[ \t]+[\w\[]`)
-)
+var nasmInclude = pattern(`(?im)^(?:[ \t]*(%include)|[^;\n]*\bincbin)[ \t]*["']([^"'\n]+)["']`)
 
 // copySource gives NASM a clean copy of a source, and of the files that it names,
 // each under the name by which NASM will ask for it.
@@ -80,8 +78,6 @@ func (j *nasmJob) copySource(path, name string) error {
 	if err != nil {
 		return err
 	}
-	j.likeMASM = j.likeMASM || masmHabit().MatchString(text)
-	j.usesMacros = j.usesMacros || mayHideIncludes(text)
 	if err := j.write(name, []byte(text)); err != nil {
 		return err
 	}
@@ -97,16 +93,16 @@ func (j *nasmJob) copyInclude(name, includer string, isText bool) error {
 	if j.copied[filepath.Clean(name)] {
 		return nil
 	}
-	path, found := j.locate(name, includer)
-	if !found {
-		return nil // NASM says so, unless the line is in a false %if
+	path, err := j.Find(name, includer)
+	if err != nil {
+		return nil //nolint:nilerr // NASM looks for itself, unless the line is in a false %if
 	}
 	if isText {
 		return j.copySource(path, name)
 	}
-	data, err := j.bytes(path)
+	data, err := j.Read(path)
 	if err != nil {
-		return err
+		return hostfs.Error(j.job.Path, err)
 	}
 	return j.write(name, data)
 }
@@ -128,17 +124,23 @@ func (j *nasmJob) isCopy(path string) bool {
 }
 
 // nasm runs the tool on the copy of the source.
-func (j *nasmJob) nasm(ctx context.Context, stdout, stderr io.Writer, options ...string) error {
-	name := filepath.Base(j.main)
+func (j *nasmJob) nasm(ctx context.Context, said io.Writer, options ...string) error {
+	name := filepath.Base(j.job.Path)
 	if strings.HasPrefix(name, "-") || strings.HasPrefix(name, "@") {
 		name = "./" + name // or NASM would take it for options
 	}
 	// -I finds an include whose name a macro makes.
-	options = append(options, "-fbin", "-I", j.home+string(filepath.Separator), name)
-	cmd := exec.CommandContext(ctx, j.tool, options...)
+	options = append(options, "-fbin", "-I", j.home+string(filepath.Separator))
+	for _, folder := range j.Folders {
+		options = append(options, "-I", hostfs.HostPath(folder)+string(filepath.Separator))
+	}
+	for _, setting := range j.job.Defines {
+		options = append(options, "-D"+setting)
+	}
+	cmd := exec.CommandContext(ctx, j.tool, append(options, name)...)
+	cmd.Env = []string{}
 	cmd.Dir = j.work
-	cmd.Stdout = stdout
-	cmd.Stderr = stderr
+	cmd.Stdout, cmd.Stderr = said, said
 	cmd.WaitDelay = time.Second
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("cannot start NASM: %w", err)
@@ -152,23 +154,16 @@ func (j *nasmJob) run(ctx context.Context) (warnings string, err error) {
 	defer cancel()
 	var said messages
 	// -Lef lists every line after the preprocessor too, even of macros that hide theirs.
-	err = j.nasm(limited, &said, &said, "-o", nasmImage, "-l", nasmListing, "-Lef", "--before", "[map all "+nasmMap+"]")
+	err = j.nasm(limited, &said, "-o", nasmImage, "-l", nasmListing, "-Lef", "--before", "[map all "+nasmMap+"]")
 	switch {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
 	case err == nil:
-		if j.usesMacros {
-			j.addHiddenIncludes(limited)
-		}
 		return withoutOurWarning(said.String()), nil
 	case limited.Err() != nil:
-		return "", &Error{Path: j.main, Reason: fmt.Sprintf("NASM did not finish within %v", nasmTimeout)}
+		return "", &Error{Path: j.job.Path, Reason: fmt.Sprintf("NASM did not finish within %v", nasmTimeout)}
 	}
-	failure := &Error{Path: j.main, Reason: "NASM cannot assemble it", Messages: cmp.Or(withoutOurWarning(said.String()), err.Error())}
-	if j.likeMASM {
-		failure.Reason += " (it looks like a source for MASM, TASM or emu8086, which needs --assembler DIR)"
-	}
-	return "", failure
+	return "", &Error{Path: j.job.Path, Reason: "NASM cannot assemble it", Messages: cmp.Or(withoutOurWarning(said.String()), err.Error())}
 }
 
 var secondMap = pattern(`(?m)^.*map file already specified.*\n?`)
@@ -188,23 +183,23 @@ func (j *nasmJob) collect(warnings string) (*Built, error) {
 	}
 	image, err := read(nasmImage, maxImageSize)
 	if err != nil {
-		return nil, fmt.Errorf("%s: the program %w", j.main, err)
+		return nil, fmt.Errorf("%s: the program %w", j.job.Path, err)
 	}
 	if len(image) == 0 {
-		return nil, &Error{Path: j.main, Reason: noCode, Messages: warnings}
+		return nil, &Error{Path: j.job.Path, Reason: noCode, Messages: warnings}
 	}
-	built := &Built{Image: image, Warnings: warnings, Includes: j.includes}
-	listing, listingErr := read(nasmListing, 4*maxSourceSize)
-	mapText, mapErr := read(nasmMap, maxSourceSize)
+	built := &Built{Image: image, Warnings: warnings}
+	listing, listingErr := read(nasmListing, 4*include.MaxSize)
+	mapText, mapErr := read(nasmMap, include.MaxSize)
 	if err := cmp.Or(listingErr, mapErr); err != nil {
-		built.MapError = fmt.Errorf("%s: NASM's listing %w", j.main, err)
+		built.MapError = fmt.Errorf("%s: NASM's listing %w", j.job.Path, err)
 		return built, nil
 	}
-	parsed := parseNASM(filepath.Base(j.main), string(listing), string(mapText), image)
+	parsed := parseNASM(filepath.Base(j.job.Path), string(listing), string(mapText), image)
 	built.Symbols = parsed.toMap(image)
 	if parsed.lacksOrigin() {
 		built.Warnings = strings.TrimSpace(fmt.Sprintf("%s\n%s: warning: DOS loads a .COM at 100h, but the source's origin is %Xh, "+
-			"so the address of each variable is wrong: begin with `org 100h`", warnings, oneLine(filepath.Base(j.main)), parsed.origin))
+			"so the address of each variable is wrong: begin with `org 100h`", warnings, oneLine(filepath.Base(j.job.Path)), parsed.origin))
 	}
 	return built, nil
 }

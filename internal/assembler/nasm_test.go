@@ -34,13 +34,18 @@ func write(t *testing.T, pairs ...string) string {
 	return filepath.Join(dir, pairs[0])
 }
 
+// jobFor lets a source read its own folder.
+func jobFor(path string) Job {
+	return Job{Path: path, FS: &hostfs.View{Host: new(hostfs.Host), Own: filepath.Dir(path)}}
+}
+
 func nasm(t *testing.T, pairs ...string) (*Built, error) {
 	testkit.Need(t, "nasm")
-	return NASM(t.Context(), new(hostfs.Host), write(t, pairs...))
+	return NASM(t.Context(), jobFor(write(t, pairs...)))
 }
 
 func TestNASMListingGivesEachByteItsLine(t *testing.T) {
-	built, err := nasm(t, "hw/hw.asm", `org 100h
+	job := jobFor(write(t, "hw/hw.asm", `org 100h
 %include "../shared/MACROS.inc"
 section .data
 msg: times 3 db "more than nine bytes"
@@ -63,7 +68,10 @@ section .data
 %include "lib\end.inc"
 table:
 	dw 1, 2
-`, "shared/macros.inc", "%macro print 1\nmov dx, %1\n%%own: int 21h\n%endmacro\n", "hw/lib/end.inc", "; the end\ndone: ret\n")
+`, "shared/macros.inc", "%macro print 1\nmov dx, %1\n%%own: int 21h\n%endmacro\n", "hw/lib/end.inc", "; the end\ndone: ret\n"))
+	job.FS.(*hostfs.View).AnySource = true
+	testkit.Need(t, "nasm")
+	built, err := NASM(t.Context(), job)
 	require.NoError(t, err)
 	assert.Equal(t, []string{
 		"100+3 code hw.asm:12 start: print msg ; say it",
@@ -82,7 +90,6 @@ table:
 		describe(built.Symbols.Symbols))
 	assert.Equal(t, "more", string(built.Image[0x18:0x1C]))
 	assert.True(t, built.Symbols.Describes(built.Image))
-	assert.Len(t, built.Includes, 2)
 	assert.Empty(t, built.Warnings)
 }
 
@@ -116,7 +123,7 @@ func TestASourceAsEditorsSaveIt(t *testing.T) {
 func TestNASMLeavesTheSourcesFolderAlone(t *testing.T) {
 	testkit.Need(t, "nasm")
 	path := write(t, "a.asm", "[map symbols a.map]\nret\n")
-	built, err := NASM(t.Context(), new(hostfs.Host), path)
+	built, err := NASM(t.Context(), jobFor(path))
 	require.NoError(t, err)
 	assert.Empty(t, built.Warnings)
 	entries, err := os.ReadDir(filepath.Dir(path))
@@ -128,26 +135,30 @@ func TestWhatNASMSaysIsPassedOn(t *testing.T) {
 	_, err := nasm(t, "hw.asm", "nop\njmp nowhere\n%warning \x1B[2J\n")
 	assert.ErrorContains(t, err, "\n  hw.asm:2: error: symbol `nowhere' not defined")
 	assert.NotContains(t, err.Error(), "\x1B")
-	assert.NotContains(t, err.Error(), "--assembler")
-
-	_, err = nasm(t, "hw.asm", ".model small\n.code\nmov dx, offset x\n")
-	assert.ErrorContains(t, err, "needs --assembler DIR")
 
 	built, err := nasm(t, "hw.asm", "mov dx, text\nret\ntext: db '$'\n")
 	require.NoError(t, err)
 	assert.Contains(t, built.Warnings, "begin with `org 100h`")
 }
 
+func TestNASMHasNoEnvironment(t *testing.T) {
+	t.Setenv("TOKEN", "secret")
+	t.Setenv("NASMENV", "-DFROM_ENVIRONMENT")
+	built, err := nasm(t, "a.asm", "%ifenv TOKEN\ndb 1\n%endif\n%ifdef FROM_ENVIRONMENT\ndb 2\n%endif\nret\n")
+	require.NoError(t, err)
+	assert.Equal(t, []byte{0xC3}, built.Image)
+}
+
 func TestNASMIsNotWaitedForEver(t *testing.T) {
 	testkit.Need(t, "nasm")
 	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 	defer cancel()
-	_, err := NASM(ctx, new(hostfs.Host), write(t, "a.asm", "%rep 1000000\n%rep 1000000\n%assign i 1\n%endrep\n%endrep\n"))
+	_, err := NASM(ctx, jobFor(write(t, "a.asm", "%rep 1000000\n%rep 1000000\n%assign i 1\n%endrep\n%endrep\n")))
 	assert.ErrorIs(t, err, context.DeadlineExceeded)
 }
 
 func TestWithoutNASM(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	_, err := NASM(t.Context(), new(hostfs.Host), write(t, "a.asm", "ret"))
+	_, err := NASM(t.Context(), jobFor(write(t, "a.asm", "ret")))
 	assert.ErrorIs(t, err, ErrNoNASM)
 }

@@ -2,12 +2,14 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"com86/internal/display"
@@ -37,9 +39,10 @@ type Batch struct {
 	Options
 	scripts []*loadedScript
 	broken  []result.Result
-	// names and solutions are the scripts' own programs, as written and as paths.
-	names, solutions []string
-	rows             []*row
+	// names are the scripts' own programs as written. Those, the scripts, their
+	// files and the class are secrets, which no student's source may include.
+	names, secrets []string
+	rows           []*row
 }
 
 type loadedScript struct {
@@ -64,7 +67,10 @@ func Load(ctx context.Context, paths []string, options Options) (*Batch, error) 
 			b.broken = append(b.broken, broken)
 		}
 	}
-	b.names, b.solutions = slices.Compact(slices.Sorted(slices.Values(b.names))), slices.Compact(slices.Sorted(slices.Values(b.solutions)))
+	for _, submission := range b.Submissions {
+		b.secrets = append(b.secrets, cmp.Or(submission.Class, submission.Path))
+	}
+	b.names, b.secrets = slices.Compact(slices.Sorted(slices.Values(b.names))), slices.Compact(slices.Sorted(slices.Values(b.secrets)))
 	if len(b.Submissions) == 0 {
 		b.addRow(marking.Submission{}, "")
 	}
@@ -76,6 +82,9 @@ func Load(ctx context.Context, paths []string, options Options) (*Batch, error) 
 		}
 	}
 	for _, row := range b.rows {
+		if row.submission.Path != "" && row.isStudents() && b.Loader.Assembler == run.HostNASM {
+			return nil, run.ErrHostNASM
+		}
 		for _, c := range row.cases {
 			if b.Loader.Force { // then only knowing them all keeps an output from replacing an input
 				_, _ = c.program(ctx) // the error comes again when the case runs
@@ -88,12 +97,12 @@ func Load(ctx context.Context, paths []string, options Options) (*Batch, error) 
 	return b, nil
 }
 
-// Programs lists those that will run, as far as can be told without building them.
-func (b *Batch) Programs() (programs []result.Covered) {
+// Programs lists those that will run, as far as can be told before they do.
+func (b *Batch) Programs(ctx context.Context) (programs []result.Covered) {
 	seen := map[result.Covered]bool{}
 	for _, row := range b.rows {
 		for _, c := range row.cases {
-			if c.choose() == nil && !seen[row.covered(c.name)] {
+			if c.choose(ctx) == nil && !seen[row.covered(c.name)] {
 				seen[row.covered(c.name)] = true
 				programs = append(programs, row.covered(c.name))
 			}
@@ -108,9 +117,16 @@ func (b *Batch) load(path string) error {
 	case err != nil:
 		return err
 	case s.Program != "":
-		b.names, b.solutions = append(b.names, s.Program), append(b.solutions, spec.Program.Name)
+		b.names = append(b.names, s.Program)
+		for _, extension := range []string{filepath.Ext(spec.Program.Name), ".asm", ".com", ".exe", ".lst"} {
+			b.secrets = append(b.secrets, b.Loader.Find(strings.TrimSuffix(spec.Program.Name, filepath.Ext(spec.Program.Name))+extension))
+		}
 	case len(b.Submissions) == 0:
 		return hostfs.Error(path, run.ErrNoProgram)
+	}
+	b.secrets = append(b.secrets, path)
+	for _, file := range s.Files {
+		b.secrets = append(b.secrets, file.Path)
 	}
 	b.scripts = append(b.scripts, &loadedScript{s, spec})
 	return nil

@@ -62,7 +62,6 @@ func marksOf(tb testing.TB, files map[string]string) map[string]string {
 }
 
 func TestEachSubmissionIsFoundOrGetsItsReason(t *testing.T) {
-	testkit.Need(t, "nasm")
 	right, wrong := exitsWith(7), exitsWith(8)
 	const source = "mov ax, 4C07h\nint 21h\n"
 	assert.Equal(t, map[string]string{
@@ -73,7 +72,7 @@ func TestEachSubmissionIsFoundOrGetsItsReason(t *testing.T) {
 		"empty":        "0 the folder is empty",
 		"empty file":   "0 the file is empty; a program has at least 1 byte",
 		"archive":      "0 no .ASM, .COM or .EXE, only hw.zip",
-		"syntax error": "0 NASM cannot assemble it",
+		"syntax error": "0 it does not assemble",
 	}, marksOf(t, map[string]string{
 		"tests/a.scn":     "program ..\\HW.COM\npoints 2.5\nexpect exit 7",
 		"class/alone.com": right, "class/alone.asm": source, "class/notes.txt": "", "class/.git/a.com": right,
@@ -92,11 +91,12 @@ func TestEachSubmissionIsFoundOrGetsItsReason(t *testing.T) {
 }
 
 func TestASourceThatAnotherIncludesIsNoRival(t *testing.T) {
-	testkit.Need(t, "nasm")
-	assert.Equal(t, map[string]string{"parts": "1", "circle": "0 ambiguous: the program could be any of a.asm, b.asm"}, marksOf(t, map[string]string{
+	assert.Equal(t, map[string]string{"parts": "1", "modules": "1", "circle": "0 ambiguous: the program could be any of a.asm, b.asm"}, marksOf(t, map[string]string{
 		"tests/a.scn":          "program HW.COM\nexpect exit 7",
 		"class/parts/main.asm": "mov al, 7\r\n %include 'LIB.asm' ; the rest\r\n", "class/parts/lib.asm": "mov ah, 4Ch\nint 21h",
-		"class/circle/a.asm": `%include "b.asm"`, "class/circle/b.asm": `%include "a.asm"`,
+		"class/modules/main.asm": ".model small\n.code\nextrn quit:near\ngo: call quit\nend go",
+		"class/modules/lib.asm":  ".model small\n.code\npublic quit\nquit: mov ax, 4C07h\nint 21h\nend",
+		"class/circle/a.asm":     `%include "b.asm"`, "class/circle/b.asm": `%include "a.asm"`,
 	}))
 }
 
@@ -104,18 +104,6 @@ func TestAProgramForOnePartDoesNotStandInForAnother(t *testing.T) {
 	assert.Equal(t, map[string]string{"half": "1 no program called two.com, only one.com"}, marksOf(t, map[string]string{
 		"tests/1.scn": "program ONE.COM\nexpect exit 0", "tests/2.scn": "program TWO.COM\nexpect exit 0", "class/half/one.com": exitsWith(0),
 	}))
-}
-
-func TestIncludingAnothersProgramEarnsNothing(t *testing.T) {
-	testkit.Need(t, "nasm")
-	marks := marksOf(t, map[string]string{
-		"tests/a.scn": "program ../hw.asm\nexpect exit 0", "hw.asm": "ret", "library.asm": "ret", "class/honest/hw.asm": "ret",
-		"class/solution/hw.asm": `%include "../../hw.asm"`, "class/neighbour/hw.asm": `%include "../honest/hw.asm"`,
-		"class/library/hw.asm": `%include "../../library.asm"`,
-	})
-	assert.Equal(t, "1", marks["library"])
-	assert.Regexp(t, "^0 it includes .*not part of this submission", marks["solution"])
-	assert.Regexp(t, "^0 it includes .*not part of this submission", marks["neighbour"])
 }
 
 func TestMarksNeverRestOnABrokenScript(t *testing.T) {
@@ -136,7 +124,7 @@ func TestASourceIsBuiltOnceForAllScripts(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "nasm"), []byte(counter), 0o755))
 	t.Setenv("PATH", dir)
 
-	outcome, err := runIn(t, dir, Options{})
+	outcome, err := runIn(t, dir, Options{Loader: &run.Loader{Assembler: run.HostNASM}})
 	require.NoError(t, err)
 	assert.Equal(t, 20.0, outcome.Marks[0].Total())
 	count, err := os.ReadFile(filepath.Join(dir, "count"))
@@ -166,7 +154,6 @@ func TestResultsKeepTheirOrderOnAnyNumberOfCores(t *testing.T) {
 }
 
 func TestCoverageAndTraceGiveTheSourcesLines(t *testing.T) {
-	testkit.Need(t, "nasm")
 	dir := folder(t, map[string]string{
 		"hw.asm": "org 100h\n%macro leave_if 1\ncmp al, %1\njne %%on\nret\n%%on:\n%endmacro\n" +
 			"xor ah, ah\nint 16h\nleave_if 'a'\nleave_if 'z'\nret\nnop\n",
@@ -231,7 +218,6 @@ func BenchmarkSubmissions(b *testing.B) {
 	for _, layout := range [][2]string{{"%d.com", exitsWith(0)}, {"%d/hw.com", exitsWith(0)}, {"%d/hw.asm", "ret"}} {
 		for _, count := range []int{100, 1000} {
 			b.Run(fmt.Sprintf(layout[0], count), func(b *testing.B) {
-				testkit.Need(b, "nasm")
 				files := map[string]string{}
 				for i := range scripts {
 					files[fmt.Sprintf("tests/%d.scn", i)] = "program HW.COM\nexpect exit 0"

@@ -44,7 +44,7 @@ func (c *testCase) run(ctx context.Context) {
 }
 
 // choose sets the name and the path.
-func (c *testCase) choose() error {
+func (c *testCase) choose(ctx context.Context) error {
 	switch s := c.submission; {
 	case s.Path == "":
 		c.name, c.path = c.script.Program, c.script.spec.Program.Name
@@ -53,7 +53,7 @@ func (c *testCase) choose() error {
 	default:
 		folder, err := c.folder()
 		if err == nil {
-			c.path, err = folder.Choose(c.script.Program, c.names)
+			c.path, err = folder.Choose(c.script.Program, c.names, func(source string) []string { return c.Loader.Parts(ctx, source, c.build(ctx)) })
 		}
 		c.name = cmp.Or(c.path, s.Path)
 		return hostfs.Error(s.Path, err)
@@ -62,14 +62,26 @@ func (c *testCase) choose() error {
 }
 
 func (c *testCase) program(ctx context.Context) (run.Program, error) {
-	if err := c.choose(); err != nil {
+	if err := c.choose(ctx); err != nil {
 		return run.Program{}, err
 	}
-	program, err := c.Loader.Program(ctx, c.name, c.path)
-	if err != nil {
-		return program, err
+	return c.Loader.Program(ctx, c.name, c.path, c.build(ctx))
+}
+
+// build confines a student's source, and lets the solution's dialect decide between two readings.
+func (c *testCase) build(ctx context.Context) run.Build {
+	b, solution := c.script.spec.Build(), c.script.spec.Program.Name
+	if c.submission.Path == "" {
+		return b
 	}
-	return program, c.submission.CheckOwnWork(program, c.solutions)
+	if assembler.IsSource(solution) && c.Loader.Assembler == "" {
+		built, _ := c.Loader.Program(ctx, c.script.Program, solution, b) // one that does not build has no say
+		b.Prefer = built.Dialect
+	}
+	if c.isStudents() {
+		b.Submission, b.Secret = c.Loader.Find(c.submission.Path), c.secrets
+	}
+	return b
 }
 
 func (c *testCase) play(ctx context.Context) error {

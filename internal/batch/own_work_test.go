@@ -9,38 +9,70 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"com86/internal/marking"
-	"com86/internal/testkit"
+	"com86/internal/run"
+	"com86/internal/script"
 )
 
 const notOwn = "not part of this submission"
 
-func TestOnlyAStudentsOwnFilesAndLibrariesEarnMarks(t *testing.T) {
-	testkit.Need(t, "nasm")
-	marks := marksOf(t, map[string]string{
-		"tests/a.scn": "program ../hw.asm\nexpect exit 0", "tests/want.txt": "42", "hw.asm": "ret",
+// problems has for each submission what kept its first script from being played.
+func problems(t *testing.T, dir string, options Options) map[string]string {
+	outcome, err := runIn(t, dir, options)
+	require.NoError(t, err)
+	found := map[string]string{}
+	for _, mark := range outcome.Marks {
+		found[mark.Name()] = mark.Results[0].Problem
+		assert.Equal(t, found[mark.Name()] == "", mark.Total() == 1, mark.Name())
+	}
+	return found
+}
+
+func TestASubmissionReadsOnlyItsOwnFilesAndTheLibraries(t *testing.T) {
+	dir := folder(t, map[string]string{
+		"tests/a.scn": "program ../hw.asm\nexpect exit 0\nexpect output file want.txt", "tests/want.txt": "", "hw.asm": "ret",
 		"tests/b.scn": "program ../other.com\npoints 0\nexpect exit 0", "other.com": "\xC3", "other.asm": "ret",
 		"library.inc": "ret", "class/font.bin": "\xC3",
 		"class/honest/hw.asm": "%define F 'my code.inc'\n%include F", "class/honest/my code.inc": "ret",
-		"class/library/hw.asm":    "%define F '../../library.inc'\n%include F",
+		"class/library/hw.asm":    "%define F '../../LIBRARY.inc'\n%include F",
 		"class/data/hw.asm":       `incbin "../font.bin"`,
-		"class/condition/hw.asm":  "ret\n%if $-$$ > 9\n%error\n%endif",
-		"class/macro/hw.asm":      "[list -]\n%strcat F '../../h', 'w.asm'\n%include F",
+		"class/macro/hw.asm":      "%strcat F '../../h', 'w.asm'\n%include F\n%if $-$$ > 9\n%endif",
 		"class/continued/hw.asm":  "%inc\\\nlude '../../hw.asm'",
+		"class/masm/hw.asm":       `include ..\..\HW.ASM`,
 		"class/neighbour/hw.asm":  "%define F '../honest/my code.inc'\n%include F",
 		"class/golden/hw.asm":     "ret\nincbin '../../tests/want.txt'",
 		"class/script/hw.asm":     "ret\nincbin `../../tests/a.scn`",
 		"class/other part/hw.asm": `%include "../../other.asm"`,
+		"class/loose.asm":         `%include "honest/hw.asm"`,
 	})
-	for _, name := range []string{"honest", "library", "data", "condition"} {
-		assert.Regexp(t, "^1", marks[name], name)
+	for _, include := range [][]string{nil, {dir}} { // the second is a teacher's slip
+		loader := &run.Loader{Base: run.Spec{Source: script.Source{Include: include}}}
+		for name, problem := range problems(t, dir, Options{Loader: loader}) {
+			if name == "honest" || name == "library" && include != nil {
+				assert.Empty(t, problem, name)
+			} else {
+				assert.Contains(t, problem, notOwn, name)
+			}
+		}
 	}
-	for _, name := range []string{"macro", "continued", "neighbour", "golden", "script", "other part"} {
-		assert.Regexp(t, "^0 it includes .*"+notOwn, marks[name], name)
+}
+
+func TestAnErrorDoesNotTellWhetherAFileOfTheHostExists(t *testing.T) {
+	found := problems(t, folder(t, map[string]string{
+		"tests/a.scn": "program HW.COM\nexpect exit 0", "x/a": "", "class/a/hw.asm": "incbin '../../x/a'", "class/b/hw.asm": "incbin '../../x/b'",
+	}), Options{})
+	assert.Contains(t, found["a"], notOwn)
+	assert.Contains(t, found["b"], notOwn)
+}
+
+func TestTheSolutionsDialectDecidesBetweenTwoReadings(t *testing.T) {
+	const either = "org 100h\nmov ax, code\nint 21h\ncode dw 4C07h"
+	for solution, want := range map[string]string{"#make_com#\nret": "1", "[org 100h]\nret": "0"} {
+		marks := marksOf(t, map[string]string{"tests/a.scn": "program ../hw.asm\nexpect exit 7", "hw.asm": solution, "class/a.asm": either})
+		assert.Equal(t, want, marks["a.asm"], solution)
 	}
 }
 
 func TestALinkToTheSolutionEarnsNothing(t *testing.T) {
-	testkit.Need(t, "nasm")
 	dir := folder(t, map[string]string{
 		"tests/a.scn": "program ../hw.asm\nexpect exit 0", "hw.asm": "ret",
 		"class/include/hw.asm": `%include "mine.inc"`, "class/program/notes.txt": "",
@@ -50,23 +82,15 @@ func TestALinkToTheSolutionEarnsNothing(t *testing.T) {
 			t.Skip("no symbolic links:", err)
 		}
 	}
-	outcome, err := runIn(t, dir, Options{})
-	require.NoError(t, err)
-	require.Len(t, outcome.Marks, 2)
-	for _, mark := range outcome.Marks {
-		assert.Zero(t, mark.Total())
-		assert.Contains(t, mark.Reason(), notOwn)
-	}
+	found := problems(t, dir, Options{})
+	assert.Contains(t, found["include"], notOwn)
+	assert.Contains(t, found["program"], notOwn)
 }
 
 func TestASingleStudentsFolderMayNotIncludeTheSolution(t *testing.T) {
-	testkit.Need(t, "nasm")
 	dir := folder(t, map[string]string{
 		"tests/a.scn": "program ../hw.asm\nexpect exit 0", "hw.asm": "ret", "submission/hw.asm": `%include "../hw.asm"`,
 	})
 	submission := marking.Submission{Name: "submission", Path: filepath.Join(dir, "submission"), IsFolder: true}
-	outcome, err := runIn(t, dir, Options{Marking: true, Submissions: []marking.Submission{submission}})
-	require.NoError(t, err)
-	assert.Zero(t, outcome.Marks[0].Total())
-	assert.Contains(t, outcome.Marks[0].Reason(), notOwn)
+	assert.Contains(t, problems(t, dir, Options{Marking: true, Submissions: []marking.Submission{submission}})["submission"], notOwn)
 }

@@ -32,6 +32,9 @@ func (b *Batch) addRow(submission marking.Submission, tag string) {
 	b.rows = append(b.rows, r)
 }
 
+// isStudents is false for a program of the user's own.
+func (r *row) isStudents() bool { return r.Marking || r.submission.IsFolder }
+
 // cover adds what one run of a program has executed.
 func (r *row) cover(program string, hits []emu.Hit) {
 	r.mutex.Lock()

@@ -27,7 +27,6 @@ type job struct {
 // build assembles lines, separated by | or by line ends. The script may be empty.
 func build(tb testing.TB, lines, inputs string) (target job) {
 	tb.Helper()
-	testkit.Need(tb, "nasm")
 	source := testkit.WriteFile(tb, tb.TempDir(), "t.asm", []byte("org 100h\n"+strings.ReplaceAll(lines, "|", "\n")))
 	var err error
 	target.Spec, err = new(run.Loader).Open(tb.Context(), source, nil)

@@ -17,6 +17,7 @@ import (
 	"com86/internal/hostfs"
 	"com86/internal/result"
 	"com86/internal/script"
+	"com86/internal/text"
 )
 
 var linePattern = regexp.MustCompile(`^(.*\.\w+|):\d+$`)
@@ -131,7 +132,7 @@ func (s *sources) read(file string) []string {
 	}
 	for _, candidate := range s.candidates(file) {
 		if data, err := s.host.ReadFile(candidate, script.MaxSize); err == nil {
-			lines = strings.Split(strings.TrimRight(hostfs.Decode(data), "\n"), "\n")
+			lines = strings.Split(strings.TrimRight(text.Decode(data), "\n"), "\n")
 			break
 		}
 	}

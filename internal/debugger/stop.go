@@ -52,8 +52,9 @@ type Changes struct {
 	Memory     []Change
 	MoreMemory bool
 	Screen     bool
-	// Printed is new output, in code page 437.
-	Printed []byte
+	// Printed is new output, in a CodePage.
+	Printed  []byte
+	CodePage scenario.CodePage
 }
 
 // Change is new bytes in memory.
@@ -105,7 +106,7 @@ func (d *Debugger) arrive(reason Reason, hits []Hit) *Stop {
 }
 
 func (d *Debugger) changesSince(before view) Changes {
-	changes := Changes{Before: before.registers, After: d.seen.registers, Screen: before.frame != d.seen.frame}
+	changes := Changes{Before: before.registers, After: d.seen.registers, Screen: before.frame != d.seen.frame, CodePage: d.seen.frame.CodePage}
 	printed, _ := d.machine.Output().Since(before.printed) // there is none once there is too much
 	for _, char := range printed {
 		changes.Printed = append(changes.Printed, char.Code)

@@ -36,13 +36,13 @@ type Filter struct {
 // New loads a program. It sets the options that concern input and output.
 func New(ctx context.Context, spec run.Spec, options emu.Options, streams Streams) (*Filter, error) {
 	f := &Filter{redirected: options.Redirect, out: bufio.NewWriter(streams.Out), flushed: time.Now()}
-	f.input = &input{ctx: ctx, stream: streams.In, raw: streams.Raw, beforeWait: f.out.Flush}
+	f.input = &input{ctx: ctx, stream: streams.In, raw: streams.Raw, page: spec.Setup.CodePage, beforeWait: f.out.Flush}
 	options.Stdin = f.input
 	options.Stdout = f.out
 	options.Stderr = afterFlush{f.out, streams.Err}
 	if !streams.Raw {
-		options.Stdout = &textWriter{to: options.Stdout}
-		options.Stderr = &textWriter{to: options.Stderr}
+		options.Stdout = &textWriter{to: options.Stdout, page: spec.Setup.CodePage}
+		options.Stderr = &textWriter{to: options.Stderr, page: spec.Setup.CodePage}
 	}
 	options.OnTick = f.flushNowAndThen
 	var err error
@@ -119,8 +119,8 @@ func (f *Filter) inputEnded() error {
 func (f *Filter) Hints(runErr error) (hints []string) {
 	m := f.machine
 	if f.input.replaced > 0 {
-		hints = append(hints, fmt.Sprintf("the input had %s outside code page 437 or not in UTF-8, which became ?; --raw passes bytes as they are",
-			display.Count(f.input.replaced, "character")))
+		hints = append(hints, fmt.Sprintf("the input had %s outside code page %v or not in UTF-8, which became ?; --raw passes bytes as they are",
+			display.Count(f.input.replaced, "character"), f.input.page))
 	}
 	// Keys come only to a program that waits for them, so one that expects a file sees an empty one.
 	if !f.redirected && m.State() == scenario.Exited && m.Misses().Input && f.input.fill(time.After(inputDelay)) {

@@ -11,7 +11,7 @@ import (
 	"com86/scenario"
 )
 
-// input is standard input in code page 437, for the keyboard and for handle 0.
+// input is standard input in the code page, for the keyboard and for handle 0.
 // It is not read until the program wants it.
 type input struct {
 	ctx        context.Context
@@ -23,6 +23,7 @@ type input struct {
 	buffer   []byte
 	pending  chan chunk // of the read under way
 	err      error
+	page     scenario.CodePage
 	afterCR  bool
 	replaced int
 }
@@ -75,7 +76,7 @@ func (in *input) readChunk() (c chunk) {
 		}
 		afterCR := in.afterCR
 		in.afterCR = r == '\r'
-		switch char, ok := scenario.Encode(r); {
+		switch char, ok := in.page.Encode(r); {
 		case r == '\uFEFF' || r == '\n' && afterCR:
 		case r == '\r' || r == '\n':
 			c.data = append(c.data, '\r', '\n')

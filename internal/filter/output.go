@@ -21,10 +21,11 @@ func (w afterFlush) Write(p []byte) (int, error) {
 	return w.to.Write(p)
 }
 
-// textWriter converts code page 437 to UTF-8. Control codes become the pictures
+// textWriter converts a code page to UTF-8. Control codes become the pictures
 // that DOS shows for them, so that no program can send an escape sequence.
 type textWriter struct {
 	to     io.Writer
+	page   scenario.CodePage
 	buffer []byte
 }
 
@@ -35,7 +36,7 @@ func (w *textWriter) Write(p []byte) (int, error) {
 		case '\a', '\b', '\t', '\n', '\r':
 			w.buffer = append(w.buffer, b)
 		default:
-			w.buffer = utf8.AppendRune(w.buffer, scenario.Glyph(b))
+			w.buffer = utf8.AppendRune(w.buffer, w.page.Glyph(b))
 		}
 	}
 	if _, err := w.to.Write(w.buffer); err != nil {

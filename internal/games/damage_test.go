@@ -74,7 +74,7 @@ func damaged(t *testing.T, built *asm.Program, where, lines string) []byte {
 		`bios_data: dw 0x40;ticks: dw 0;seen: dw 0;absolute $`
 	source = strings.Replace(source, "absolute $", strings.ReplaceAll(routine, ";", "\n"), 1)
 	source = strings.NewReplacer(" short .", " .", " short new_game", " new_game").Replace(source)
-	return testkit.NASM(t, damageMacros+source)
+	return testkit.Assemble(t, damageMacros+source)
 }
 
 func build(t *testing.T, name string) (games.Game, *asm.Program) {
@@ -179,7 +179,7 @@ func TestDamageIsCaughtAndReproduced(t *testing.T) {
 
 func TestDroppingTwoClicksIsCaught(t *testing.T) {
 	game, built := build(t, "tictac")
-	assertCaught(t, game, built.Image, testkit.NASM(t, strings.Replace(built.NASM(), "jns short .click", "jz short .click", 1)), "")
+	assertCaught(t, game, built.Image, testkit.Assemble(t, strings.Replace(built.NASM(), "jns short .click", "jz short .click", 1)), "")
 }
 
 func TestHarmlessChangesPass(t *testing.T) {
@@ -208,7 +208,7 @@ func TestWhatKeepsChangingIsNamed(t *testing.T) {
 	for want, broken := range map[string][]byte{
 		"the register BP":        damaged(t, built, onKey, "inc bp"),
 		"offset":                 damaged(t, built, onKey, "inc word [ticks]"),
-		"the depth of the stack": testkit.NASM(t, strings.Replace(built.NASM(), "jmp near .await", "call .await", 1)),
+		"the depth of the stack": testkit.Assemble(t, strings.Replace(built.NASM(), "jmp near .await", "call .await", 1)),
 	} {
 		failure := verify(t, game, broken).Failure
 		require.NotNil(t, failure)

@@ -12,25 +12,17 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"com86/internal/display"
+	"com86/internal/text"
 )
 
-var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
-
-// Decode ends every line with LF, and drops DOS's final Ctrl+Z. Without a byte order
-// mark no character is converted, since a string's bytes go into a program as they are.
-func Decode(data []byte) string {
-	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot read
-	return lineEnds.Replace(strings.TrimRight(string(data), "\x1A"))
-}
-
-// DecodeUnicode is [Decode] for a script or golden text, which has to be valid.
+// DecodeUnicode is [text.Decode] for a script or golden text, which has to be valid.
 func DecodeUnicode(path string, data []byte) (string, error) {
-	text := Decode(data)
-	if bad := strings.IndexAny(text, "\x00\uFFFD"); bad >= 0 { // the second also finds invalid UTF-8
+	decoded := text.Decode(data)
+	if bad := strings.IndexAny(decoded, "\x00\uFFFD"); bad >= 0 { // the second also finds invalid UTF-8
 		return "", fmt.Errorf("%s is not valid UTF-8, nor UTF-16 with a byte order mark, from line %d; save it as one of those",
-			display.Name(path), 1+strings.Count(text[:bad], "\n"))
+			display.Name(path), 1+strings.Count(decoded[:bad], "\n"))
 	}
-	return norm.NFC.String(text), nil
+	return norm.NFC.String(decoded), nil
 }
 
 // DecodeStream is the reader for standard input. Its first byte is waited for.

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"com86/internal/hostfs"
+	"com86/internal/text"
 
 	"github.com/stretchr/testify/assert"
 )
@@ -17,7 +18,7 @@ func TestDecode(t *testing.T) {
 		"\xFF\xFEa\x00b":             "a\uFFFD",
 		"db '\xC9\x1A\xBB'":          "db '\xC9\x1A\xBB'",
 	} {
-		assert.Equal(t, want, hostfs.Decode([]byte(saved)), "%q", saved)
+		assert.Equal(t, want, text.Decode([]byte(saved)), "%q", saved)
 	}
 }
 

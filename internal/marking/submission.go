@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"com86/internal/assembler"
 	"com86/internal/display"
@@ -63,6 +64,9 @@ type Folder struct {
 	// candidates and others are paths in it.
 	candidates, others []string
 	entries            int
+	// wholes are the candidates that are no part of another.
+	wholes []string
+	once   sync.Once
 }
 
 // ReadFolder lists a submission that is a folder. Each program in it counts as an input, chosen or not.
@@ -101,27 +105,29 @@ func (f *Folder) read(below string) error {
 	return err
 }
 
-// Choose gives the path of the program for a script that names one. The other
-// names are those of all the scripts.
-func (f *Folder) Choose(wanted string, allWanted []string) (string, error) {
+// Choose gives the path of the program for a script that names one. The other names are those
+// of all the scripts. If that takes more, parts tells which files a source is made of.
+func (f *Folder) Choose(wanted string, allWanted []string, parts func(source string) []string) (string, error) {
 	name, err := chooseCandidate(f.candidates, wanted, allWanted)
 	if err != nil {
-		if name, _ = chooseCandidate(withoutIncluded(f.path, f.candidates), wanted, allWanted); name == "" {
+		f.once.Do(func() { f.wholes = f.withoutParts(parts) })
+		if name, _ = chooseCandidate(f.wholes, wanted, allWanted); name == "" {
 			return "", err
 		}
 	}
 	return filepath.Join(f.path, name), nil
 }
 
-// withoutIncluded drops the candidates that are only a part of another one.
-func withoutIncluded(folder string, candidates []string) []string {
-	included := map[string]bool{}
-	for _, source := range filter(candidates, assembler.IsSource) {
-		for _, name := range assembler.IncludedNames(filepath.Join(folder, source)) {
-			included[fileName(name)] = true
+// withoutParts drops the candidates that another one includes or is linked with.
+func (f *Folder) withoutParts(parts func(string) []string) []string {
+	const mostSources = 50 // each is built to find out
+	sources, isPart := filter(f.candidates, assembler.IsSource), map[string]bool{}
+	for i := 0; i < len(sources) && len(sources) <= mostSources; i++ {
+		for _, path := range parts(filepath.Join(f.path, sources[i])) {
+			isPart[hostfs.RealPath(path)] = true
 		}
 	}
-	return filter(candidates, func(name string) bool { return !included[fileName(name)] })
+	return filter(f.candidates, func(name string) bool { return !isPart[hostfs.RealPath(filepath.Join(f.path, name))] })
 }
 
 // chooseCandidate finds the program that a script wants: the one with its very

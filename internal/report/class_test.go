@@ -31,7 +31,6 @@ import (
 // mark runs a folder that has tests and submissions.
 func mark(t *testing.T, folder string) *result.Outcome {
 	t.Helper()
-	testkit.Need(t, "nasm")
 	t.Chdir(folder)
 	options := batch.Options{Loader: new(run.Loader), Marking: true, Play: run.PlayOptions{Machine: emu.Options{MaxSteps: 1e6}, Screens: new(result.Store)}}
 	scripts, err := options.Loader.FindScripts("tests")
@@ -84,7 +83,7 @@ func TestTheHomeworkInABrowser(t *testing.T) {
 	b.press(kb.Escape)
 	assertControlsHaveNames(b)
 	b.click(`a[href="#3"]`)
-	assert.Contains(t, b.text(".verdict"), "NASM cannot assemble it")
+	assert.Contains(t, b.text(".verdict"), "rows is not defined; did you mean row?")
 	b.fits("broken")
 }
 

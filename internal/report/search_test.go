@@ -111,7 +111,6 @@ func TestACounterexampleOfVerify(t *testing.T) {
 // differing is the result for two sources, which lie in a folder of their own.
 func differing(t *testing.T, options searches.Options, older, newer string) result.Result {
 	t.Helper()
-	testkit.Need(t, "nasm")
 	dir, loader := t.TempDir(), new(run.Loader)
 	var specs []run.Spec
 	for i, source := range []string{older, newer} {

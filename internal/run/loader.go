@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"com86/asm/source"
 	"com86/internal/assembler"
 	"com86/internal/display"
 	"com86/internal/hostfs"
@@ -27,7 +28,7 @@ type Loader struct {
 	ForbidsIBM bool
 	// Update allows for golden files that do not exist yet.
 	Update bool
-	// Assembler is the folder of a DOS assembler and linker, to use in place of NASM.
+	// Assembler is [HostNASM], or the folder of a DOS assembler and linker, to use in place of com86's own.
 	Assembler string
 	// Game builds one of com86's games, or says which there are.
 	Game func(name string) (Program, error)
@@ -35,7 +36,7 @@ type Loader struct {
 	Note func(text string)
 
 	paths    cache[string]
-	programs cache[Program]
+	programs cache[*cache[Program]] // by path, and then by how it is built
 	drives   cache[[]scenario.File]
 	golden   cache[[]byte]
 	tools    cache[*assembler.Toolchain]
@@ -57,16 +58,33 @@ func (l *Loader) note(text string) {
 
 // Prepare checks what the caller asks for, and reads its drive.
 func (l *Loader) Prepare() (err error) {
-	if _, err := scenario.Environment(l.Base.Env); err != nil {
+	if _, err := scenario.Environment(l.Base.Setup.CodePage.In437(l.Base.Env...)); err != nil {
 		return err
 	}
-	if l.Assembler != "" {
+	if err := checkSource(l.Base.Source); err != nil {
+		return err
+	}
+	if l.Assembler != "" && l.Assembler != HostNASM {
 		_, err = l.toolchain()
 	}
 	if err == nil && l.Base.DriveFolder != "" {
 		l.Base.Drive, err = l.drive(l.Base.DriveFolder)
 	}
 	return err
+}
+
+func checkSource(s script.Source) error {
+	for _, folder := range s.Include {
+		if !hostfs.IsFolder(folder) {
+			return hostfs.Error(folder, errors.New("there is no such folder to include from"))
+		}
+	}
+	for _, setting := range s.Defines {
+		if err := source.CheckDefine(setting); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (l *Loader) drive(folder string) ([]scenario.File, error) {
@@ -83,7 +101,7 @@ func (l *Loader) drive(folder string) ([]scenario.File, error) {
 func (l *Loader) Open(ctx context.Context, name string, args []string) (spec Spec, err error) {
 	spec = l.Base
 	spec.Args = args
-	spec.Program, err = l.Program(ctx, name, l.Find(name))
+	spec.Program, err = l.Program(ctx, name, l.Find(name), spec.Build())
 	l.note(spec.Program.Notes())
 	return spec, err
 }
@@ -96,7 +114,7 @@ func (l *Loader) OpenScript(ctx context.Context, path string) (*script.Script, S
 	case s.Program == "":
 		err = hostfs.Error(path, ErrNoProgram)
 	default:
-		spec.Program, err = l.Program(ctx, s.Program, spec.Program.Name)
+		spec.Program, err = l.Program(ctx, s.Program, spec.Program.Name, spec.Build())
 		l.note(spec.Program.Notes())
 	}
 	return s, spec, err
@@ -116,10 +134,16 @@ func (l *Loader) Script(path string) (s *script.Script, spec Spec, err error) {
 	if err != nil {
 		return nil, spec, err
 	}
-	if s, err = script.Parse(path, text); err != nil {
+	if s, err = script.ParseIn(l.Base.Setup.CodePage, path, text); err != nil {
 		return nil, spec, err
 	}
 	spec = l.withSettings(s.Settings)
+	for _, folder := range s.Source.Include {
+		spec.Source.Include = append(slices.Clip(spec.Source.Include), l.Locate(path, folder))
+	}
+	if err := checkSource(spec.Source); err != nil {
+		return nil, spec, fmt.Errorf("%s: %w", display.Name(path), err)
+	}
 	if s.Program != "" {
 		own, _ := l.paths.get(filepath.Dir(path)+"\x00"+s.Program, func() (string, error) { // a suite mostly names one program
 			own := l.Locate(path, s.Program)
@@ -145,13 +169,15 @@ func (l *Loader) Script(path string) (s *script.Script, spec Spec, err error) {
 func (l *Loader) withSettings(wanted script.Settings) Spec {
 	spec, base := l.Base, l.Base.Setup
 	spec.Setup = scenario.Setup{
-		CPU: cmp.Or(base.CPU, wanted.Setup.CPU), Mouse: cmp.Or(base.Mouse, wanted.Setup.Mouse),
+		CPU: cmp.Or(base.CPU, wanted.Setup.CPU), Mouse: cmp.Or(base.Mouse, wanted.Setup.Mouse), CodePage: cmp.Or(base.CodePage, wanted.Setup.CodePage),
 		Junk: base.Junk || wanted.Setup.Junk, CGA: base.CGA || wanted.Setup.CGA, IBM: base.IBM || wanted.Setup.IBM && !l.ForbidsIBM,
 		Dirty: base.Dirty || wanted.Setup.Dirty, Sanitize: base.Sanitize || wanted.Setup.Sanitize,
 	}
 	isStrict := func(s scenario.Setup) bool { return s.Sanitize && !s.Lenient }
 	spec.Setup.Lenient = spec.Setup.Sanitize && !isStrict(base) && !isStrict(wanted.Setup)
 	spec.Env = slices.Concat(wanted.Env, spec.Env) // a later value replaces an earlier one
+	spec.Source.Defines = slices.Concat(wanted.Source.Defines, spec.Source.Defines)
+	spec.Source.Dialect = cmp.Or(spec.Source.Dialect, wanted.Source.Dialect)
 	if spec.Args == nil {
 		spec.Args = wanted.Args
 	}

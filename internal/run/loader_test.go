@@ -23,7 +23,7 @@ func TestAFileComesBeforeAGame(t *testing.T) {
 			}
 			return Program{Name: name, IsGame: true}, nil
 		}}
-		return loader.Program(t.Context(), name, loader.Find(filepath.Join(dir, name)))
+		return loader.Program(t.Context(), name, loader.Find(filepath.Join(dir, name)), Build{})
 	}
 	testkit.WriteFile(t, dir, "DUEL", []byte{0xC3})
 	require.NoError(t, os.Mkdir(filepath.Join(dir, "slide"), 0o755))
@@ -39,11 +39,10 @@ func TestAFileComesBeforeAGame(t *testing.T) {
 }
 
 func TestASourceIsAProgram(t *testing.T) {
-	testkit.Need(t, "nasm")
 	dir := t.TempDir()
 	build := func(source string) (Program, error) {
 		testkit.WriteFile(t, dir, "hw.asm", []byte(source))
-		return new(Loader).file(t.Context(), filepath.Join(dir, "hw.asm"))
+		return new(Loader).file(t.Context(), filepath.Join(dir, "hw.asm"), Build{})
 	}
 	program, err := build("org 100h\nret")
 	require.NoError(t, err)

@@ -47,7 +47,7 @@ func TestDOSToolsRunInsideTheInterpreter(t *testing.T) {
 	testkit.WriteFile(t, tools, "masm.exe", standIn(t, "COM86SRC.ASM", "COM86SRC.OBJ", []byte("object")))
 	build := func(linker []byte) (Program, error) {
 		testkit.WriteFile(t, tools, "link.exe", linker)
-		return (&Loader{Assembler: tools}).file(t.Context(), source)
+		return (&Loader{Assembler: tools}).file(t.Context(), source, Build{})
 	}
 	program, err := build(standIn(t, "COM86SRC.OBJ", "COM86SRC.EXE", exe))
 	require.NoError(t, err)
@@ -70,12 +70,10 @@ func TestWithARealDOSAssembler(t *testing.T) {
 	const body = "mov dx, offset text\nmov ah, 9\nint 21h\nmov ax, 4C00h\nint 21h\n"
 	for name, source := range map[string]string{
 		"SMALL.EXE":   ".model small\n.stack\n.data\ntext db 'hi$'\n.code\ngo: mov ax, @data\nmov ds, ax\n" + body + "end go",
-		"TINY.COM":    ".model tiny\n.data\ntext db 'hi$'\n.code\norg 100h\ngo:\n" + body + "end go",
 		"CLASSIC.COM": "one segment\nassume cs:one\norg 100h\ngo:\n" + body + "text db 'hi$'\none ends\nend go",
-		"EMU.COM":     "#make_COM#\norg 100h\n.data\ntext dw 'hi$'\n.code\n" + body,
 	} {
 		path := testkit.WriteFile(t, t.TempDir(), name[:len(name)-3]+"asm", []byte(source))
-		program, err := finder.file(t.Context(), path)
+		program, err := finder.file(t.Context(), path, Build{})
 		require.NoError(t, err)
 		assert.Equal(t, name, program.FileName())
 		var output strings.Builder

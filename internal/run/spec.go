@@ -5,11 +5,13 @@ package run
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
 	"com86/asm"
 	"com86/asm/disasm"
+	"com86/asm/source"
 	"com86/dosbox"
 	"com86/emu"
 	"com86/internal/assembler"
@@ -31,9 +33,10 @@ type Program struct {
 	// A loader sets the rest. MapError says why a map was not used.
 	IsGame   bool
 	MapError error
-	// Warnings are the assembler's, and Includes the other files that it read.
+	// The rest is what the assembler has said of a source; see [source.Program].
 	Warnings string
-	Includes []string
+	Dialect  source.Dialect
+	Needs186 bool
 }
 
 // Assembled is a program that Go code has built.
@@ -64,6 +67,7 @@ func (p Program) Notes() string {
 // Spec is a program with the machine on which it runs.
 type Spec struct {
 	Program Program
+	Source  script.Source
 	Setup   scenario.Setup
 	// Args become the command tail, and Env adds NAME=VALUE strings to the environment.
 	Args, Env []string
@@ -74,7 +78,10 @@ type Spec struct {
 
 // Start loads the program into the interpreter. The options say all that the spec does not.
 func (s Spec) Start(ctx context.Context, options emu.Options) (*emu.Machine, error) {
-	options.Setup, options.Args, options.Env, options.Drive = s.Setup, s.Args, s.Env, s.Drive
+	options.Setup, options.Args, options.Env, options.Drive = s.Setup, s.Setup.CodePage.In437(s.Args...), s.Setup.CodePage.In437(s.Env...), s.Drive
+	if s.Program.Needs186 {
+		options.CPU = cmp.Or(options.CPU, "186")
+	}
 	options.Name, options.Symbols = cmp.Or(options.Name, s.Program.FileName()), s.Program.Symbols
 	machine, err := emu.New(ctx, s.Program.Image, options)
 	if s.Program.Name != "" {
@@ -92,19 +99,27 @@ func (s Spec) StartDOSBox(ctx context.Context, timeout time.Duration) (*dosbox.S
 
 // DOSBox is the same machine in DOSBox's terms.
 func (s Spec) DOSBox() dosbox.Options {
-	return dosbox.Options{Name: s.Program.FileName(), Args: s.Args, Env: s.Env, Drive: s.Drive, Mouse: s.Setup.Mouse, IBM: s.Setup.IBM}
+	page := s.Setup.CodePage
+	return dosbox.Options{
+		Name: s.Program.FileName(), Args: page.In437(s.Args...), Env: page.In437(s.Env...), Drive: s.Drive,
+		Mouse: s.Setup.Mouse, IBM: s.Setup.IBM, CodePage: page,
+	}
 }
 
 // Settings are those of a script for this run.
 func (s Spec) Settings() script.Settings {
-	return script.Settings{Program: s.Program.Name, Args: s.Args, Setup: s.Setup, Drive: s.DriveFolder, Env: s.Env}
+	return script.Settings{Program: s.Program.Name, Args: s.Args, Source: s.Source, Setup: s.Setup, Drive: s.DriveFolder, Env: s.Env}
 }
 
-// From names the program and the drive as a script in a folder must. If the folder is
+// From names the program and the folders as a script in a folder must. If the folder is
 // empty, the script works from anywhere.
 func (s Spec) From(folder string) Spec {
 	if !s.Program.IsGame {
 		s.Program.Name = hostfs.PathFrom(folder, s.Program.Name)
+	}
+	s.Source.Include = slices.Clone(s.Source.Include)
+	for i, include := range s.Source.Include {
+		s.Source.Include[i] = hostfs.PathFrom(folder, include)
 	}
 	if s.DriveFolder != "" {
 		s.DriveFolder = hostfs.PathFrom(folder, s.DriveFolder)

@@ -13,6 +13,7 @@ import (
 type arguments struct {
 	words []word
 	line  int
+	page  scenario.CodePage
 	err   error
 }
 
@@ -107,7 +108,7 @@ func (a *arguments) fileName(extension string) string {
 	return name
 }
 
-// text takes a quoted text, all of which must be in code page 437.
+// text takes a quoted text, all of which must be in the code page.
 func (a *arguments) text() string {
 	w := a.next("a quoted text")
 	switch {
@@ -120,13 +121,17 @@ func (a *arguments) text() string {
 	return w.text
 }
 
-// encode turns text into code page 437.
+// encode turns text into the code page's bytes.
 func (a *arguments) encode(text string) []byte {
 	var chars []byte
 	for _, r := range text {
-		char, ok := scenario.Encode(r)
+		char, ok := a.page.Encode(r)
 		if !ok {
-			a.fail(fmt.Errorf("character %q (%U) is not in code page 437", r, r))
+			advice := ""
+			if page, found := scenario.CodePageFor(text); found {
+				advice = fmt.Sprintf("; `codepage %v` has it", page)
+			}
+			a.fail(fmt.Errorf("character %q (%U) is not in code page %v%s", r, r, a.page, advice))
 			return nil
 		}
 		chars = append(chars, char)

@@ -100,7 +100,7 @@ func (m *inspectable) ReadFile(path string) ([]byte, error) {
 
 func play(t testing.TB, machine scenario.Machine, text string) error {
 	t.Helper()
-	symbols := map[string]int{"result": 0x102, "FAR_AWAY": 0x20004}
+	symbols := map[string]int{"result": 0x102, "far_away": 0x20004}
 	return playOn(t, machine, "s.scn", text, script.PlayOptions{Address: func(name string) (int, bool) {
 		address, found := symbols[name]
 		return address, found

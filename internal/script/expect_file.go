@@ -34,7 +34,7 @@ func parseFile(s *Script, a *arguments) action {
 			return err
 		}
 		if file.Role == GoldenText {
-			return p.expectGolden(goldenLines("file", file, fileText(found)))
+			return p.expectGolden(goldenLines("file", file, a.page.From437(fileText(found))))
 		}
 		against := func(name string, want []byte) check {
 			return func(*scenario.Observation) error { return sameBytes(display.Name(dosPath), name, want, found) }

@@ -149,9 +149,6 @@ func symbolAddress(symbol string, displacement int) address {
 	const paragraph = 16
 	return func(p *player) (uint16, uint16, error) {
 		at, found := p.Address(symbol)
-		if !found { // DOS's assemblers write names in capitals
-			at, found = p.Address(strings.ToUpper(symbol))
-		}
 		if !found {
 			return 0, 0, fmt.Errorf("the program has no symbol %.40q; symbols come from its .ASM source, or from a .MAP file beside it", symbol)
 		}

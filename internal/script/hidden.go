@@ -39,7 +39,7 @@ func (o *output) hiddenAt(f *scenario.Frame, start, end int) (hidden []scenario.
 	var chars []rune
 	var places []scenario.Place
 	for i := range f.Width() * f.Height() {
-		if char := scenario.Glyph(f.Cells[2*i]); char != ' ' {
+		if char := f.CodePage.Glyph(f.Cells[2*i]); char != ' ' {
 			chars, places = append(chars, char), append(places, scenario.Place{Col: i % f.Width(), Row: i / f.Width()})
 		}
 	}

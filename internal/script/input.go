@@ -90,7 +90,7 @@ func parseType(a *arguments) []scenario.Event {
 func parseKeys(a *arguments, event func(scenario.Key) scenario.Event) []scenario.Event {
 	events := make([]scenario.Event, 0, len(a.words))
 	for len(events) == 0 || a.more() {
-		key, err := scenario.ParseKey(display.Clip(a.next("the key's name").text))
+		key, err := scenario.ParseKey(a.page.In437(display.Clip(a.next("the key's name").text))[0])
 		if err != nil {
 			a.fail(err)
 		}

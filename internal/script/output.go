@@ -170,7 +170,7 @@ func (o *output) leaveRow() {
 func (o *output) writeRow() {
 	for col, char := range o.row {
 		if char.Code != '\t' {
-			o.write(scenario.Glyph(char.Code), char.Via == scenario.Echo)
+			o.write(char.CodePage.Glyph(char.Code), char.Via == scenario.Echo)
 		} else if col%tabWidth == tabWidth-1 {
 			o.write('\t', char.Via == scenario.Echo)
 		}

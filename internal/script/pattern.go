@@ -88,8 +88,8 @@ func (a *arguments) visible(text string) string {
 		case '\n', '\t':
 			visible.WriteRune(r)
 		default:
-			char, _ := scenario.Encode(r) // the text has been checked
-			visible.WriteRune(scenario.Glyph(char))
+			char, _ := a.page.Encode(r) // the text has been checked
+			visible.WriteRune(a.page.Glyph(char))
 		}
 	}
 	return visible.String()

@@ -3,6 +3,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,6 +12,7 @@ import (
 
 	"com86/internal/display"
 	"com86/internal/result"
+	"com86/scenario"
 )
 
 // MaxSize is the limit for a script, a golden screen or a golden image, in bytes.
@@ -27,6 +29,7 @@ type Script struct {
 
 	commands  []command
 	checks    int
+	page      scenario.CodePage
 	recording *File // nil without a record line
 }
 
@@ -45,9 +48,18 @@ type command struct {
 type action = func(*player) error
 
 // Parse parses a script, whose lines end in LF. An error gives the name, line and cause of each mistake.
-func Parse(name, text string) (*Script, error) {
+func Parse(name, text string) (*Script, error) { return ParseIn(0, name, text) }
+
+// ParseIn is [Parse] with a code page that, unless it is zero, overrules the script's.
+func ParseIn(page scenario.CodePage, name, text string) (*Script, error) {
 	const mostErrors = 10
 	s := &Script{Script: result.Script{Name: name, Lines: textLines(text)}, Points: 1}
+	for _, line := range s.Lines { // the settings above it have text too
+		if fields := strings.Fields(line); len(fields) > 1 && strings.EqualFold(fields[0], "codepage") {
+			_ = s.parseLine(Line{Text: strings.TrimSpace(line)}) // a mistake comes again below
+		}
+	}
+	s.page = cmp.Or(page, s.Setup.CodePage)
 	var mistakes []error
 	for i := 0; i < len(s.Lines) && len(mistakes) < mostErrors; i++ {
 		if err := s.parseLine(Line{i + 1, strings.TrimSpace(s.Lines[i])}); err != nil {
@@ -84,7 +96,7 @@ func (s *Script) parseLine(line Line) error {
 		return err
 	}
 	name := strings.ToLower(words[0].text)
-	args := &arguments{words: words[1:], line: line.Number}
+	args := &arguments{words: words[1:], line: line.Number, page: s.page}
 	switch {
 	case settings[name] != nil:
 		if len(s.commands) > 0 {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"com86/asm/source"
 	"com86/scenario"
 )
 
@@ -15,17 +16,29 @@ type Settings struct {
 	// Program and Drive, a folder, are as written. Either may be empty.
 	Program, Drive string
 	Args           []string
+	Source         Source
 	Setup          scenario.Setup
 	// Env has a NAME=VALUE for each variable that the program is given.
 	Env []string
 }
 
+// Source is what the assembler is told.
+type Source struct {
+	Dialect source.Dialect
+	// Defines are each NAME or NAME=VALUE, and Include has folders.
+	Defines, Include []string
+}
+
 // settings describe the machine, and come first.
 var settings = map[string]func(*Script, *arguments){
-	"program": parseProgram,
-	"drive":   parseDrive,
-	"env":     parseEnv,
-	"points":  parsePoints,
+	"program":  parseProgram,
+	"drive":    parseDrive,
+	"env":      parseEnv,
+	"points":   parsePoints,
+	"dialect":  parseDialect,
+	"define":   parseDefine,
+	"include":  func(s *Script, a *arguments) { s.Source.Include = append(s.Source.Include, a.fileName("")) },
+	"codepage": parseCodePage,
 	"cpu": func(s *Script, a *arguments) {
 		models := []string{"8086", "186", "silicon"}
 		s.Setup.CPU = models[a.choice(models...)]
@@ -45,10 +58,35 @@ func parseProgram(s *Script, a *arguments) {
 	s.Program = a.next("the program's name").text
 	for a.more() {
 		s.Args = append(s.Args, a.next("an argument").text)
+		a.encode(s.Args[len(s.Args)-1])
 	}
-	if _, err := scenario.CommandTail(s.Args); err != nil {
+	if _, err := scenario.CommandTail(a.page.In437(s.Args...)); err != nil {
 		a.fail(err)
 	}
+}
+
+func parseDialect(s *Script, a *arguments) {
+	var err error
+	s.Source.Dialect, err = source.ParseDialect(a.next("the dialect").text)
+	a.fail(err)
+}
+
+// parseDefine reads NAME, NAME VALUE, or NAME=VALUE as the flag has it.
+func parseDefine(s *Script, a *arguments) {
+	setting := a.next("the name").text
+	if !strings.Contains(setting, "=") && a.more() {
+		setting += "=" + a.next("the value").text
+	}
+	a.fail(source.CheckDefine(setting))
+	s.Source.Defines = append(s.Source.Defines, setting)
+}
+
+func parseCodePage(s *Script, a *arguments) {
+	page, err := scenario.ParseCodePage(a.next("the code page's number").text)
+	if a.fail(err); s.Setup.CodePage != 0 && page != s.Setup.CodePage {
+		a.fail(errors.New("a script has one code page"))
+	}
+	s.Setup.CodePage = page
 }
 
 func parseSanitize(s *Script, a *arguments) {

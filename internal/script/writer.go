@@ -50,6 +50,7 @@ func ExpectState(o *scenario.Observation) Check {
 // Writer makes a script.
 type Writer struct {
 	script result.Script
+	page   scenario.CodePage
 	typed  []byte // keys that are yet to be written, as one line
 	begun  bool   // a line has run the program
 }
@@ -61,6 +62,15 @@ func NewWriter(stem string, s Settings) *Writer {
 		words = append(words, quoteIfNeeded(word))
 	}
 	lines := append([]string{strings.Join(words, " ")}, SetupLines(s.Setup)...)
+	if s.Source.Dialect != "" {
+		lines = append(lines, "dialect "+string(s.Source.Dialect))
+	}
+	for _, setting := range s.Source.Defines {
+		lines = append(lines, "define "+quoteIfNeeded(setting))
+	}
+	for _, folder := range s.Source.Include {
+		lines = append(lines, "include "+quoteIfNeeded(folder))
+	}
 	if s.Drive != "" {
 		lines = append(lines, "drive "+quoteIfNeeded(s.Drive))
 	}
@@ -68,16 +78,18 @@ func NewWriter(stem string, s Settings) *Writer {
 		name, value, _ := strings.Cut(variable, "=")
 		lines = append(lines, "env "+quoteIfNeeded(name)+" "+scenario.Quote(value))
 	}
-	return &Writer{script: result.Script{Name: stem + ".scn", Lines: lines, Golden: map[string][]byte{}}}
+	return &Writer{page: s.Setup.CodePage, script: result.Script{Name: stem + ".scn", Lines: lines, Golden: map[string][]byte{}}}
 }
 
 // WithSettings copies a written script, with other paths in its first lines.
 func WithSettings(s result.Script, settings Settings) result.Script {
 	s.Lines = slices.Clone(s.Lines)
+	from := 0
 	for _, line := range NewWriter("", settings).script.Lines {
 		verb, _, _ := strings.Cut(line, " ")
-		if i := slices.IndexFunc(s.Lines, func(l string) bool { return strings.HasPrefix(l, verb+" ") }); i >= 0 && (verb == "program" || verb == "drive") {
-			s.Lines[i] = line
+		if i := slices.IndexFunc(s.Lines[from:], func(l string) bool { return strings.HasPrefix(l, verb+" ") }); i >= 0 && (verb == "program" || verb == "drive" || verb == "include") {
+			s.Lines[from+i] = line
+			from += i + 1
 		}
 	}
 	return s
@@ -93,6 +105,7 @@ func SetupLines(setup scenario.Setup) (lines []string) {
 	add(setup.CPU != "" && setup.CPU != "8086", "cpu "+setup.CPU)
 	add(setup.IBM, "machine ibm")
 	add(setup.Mouse != scenario.MouseDriver, "mouse "+setup.Mouse.String())
+	add(setup.CodePage != 0, "codepage "+setup.CodePage.String())
 	add(setup.Junk, "junk")
 	add(setup.Dirty, "dirty")
 	add(setup.CGA, "cga")
@@ -124,7 +137,7 @@ func (w *Writer) Events(events ...scenario.Event) {
 		switch isText := char == '\n' || char >= ' ' && char <= '~'; {
 		case implied:
 		case !isText || event != scenario.Press(scenario.KeyFor(char)):
-			w.Add(Check{Line: event.String()})
+			w.Add(Check{Line: w.page.From437(event.String())})
 		default:
 			w.typed = append(w.typed, char)
 			if char == '\n' || len(w.typed) == longestLine {

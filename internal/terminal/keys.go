@@ -19,9 +19,9 @@ func leaves(key *tcell.EventKey) bool {
 var tcellNames = strings.NewReplacer("Backspace2", "Backspace", "Backtab", "Shift+Tab")
 
 // translate finds the PC's key for the terminal's.
-func translate(key *tcell.EventKey) (scenario.Key, bool) {
+func translate(key *tcell.EventKey, page scenario.CodePage) (scenario.Key, bool) {
 	if key.Key() == tcell.KeyRune && key.Modifiers()&^tcell.ModShift == 0 {
-		char, ok := scenario.Encode(key.Rune())
+		char, ok := page.Encode(key.Rune())
 		return scenario.KeyFor(char), ok
 	}
 	name := tcellNames.Replace(key.Name())

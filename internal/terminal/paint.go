@@ -32,7 +32,7 @@ func Paint(p *scenario.Picture, width, height int) [][]Cell {
 	}
 	for i, c := range p.Cells {
 		if size.writes(c) {
-			cell := Cell{scenario.Glyph(c.Char), p.Palette[c.Foreground], p.Palette[c.Background], c.Blinks}
+			cell := Cell{p.CodePage.Glyph(c.Char), p.Palette[c.Foreground], p.Palette[c.Background], c.Blinks}
 			rows[i/p.Cols*size.rows/p.Rows][i%p.Cols*size.cols/p.Cols] = cell
 		}
 	}

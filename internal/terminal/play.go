@@ -150,7 +150,7 @@ func (s *Session) take(event tcell.Event) error {
 		if leaves(event) {
 			return errLeft
 		}
-		if key, ok := translate(event); ok {
+		if key, ok := translate(event, s.Machine.Output().CodePage); ok {
 			s.input.add(scenario.Press(key))
 		}
 	case *tcell.EventMouse:

@@ -28,7 +28,7 @@ func TestKeys(t *testing.T) {
 		"Ctrl+C": tcell.NewEventKey(tcell.KeyCtrlC, 0, tcell.ModCtrl), "Alt+X": tcell.NewEventKey(tcell.KeyRune, 'x', tcell.ModAlt),
 		"Shift+F2": tcell.NewEventKey(tcell.KeyF2, 0, tcell.ModShift),
 	} {
-		got, ok := translate(key)
+		got, ok := translate(key, 0)
 		assert.True(t, ok, want)
 		assert.Equal(t, want, got.String())
 	}

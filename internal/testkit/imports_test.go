@@ -12,10 +12,14 @@ import (
 )
 
 // mayImport keeps the two sides of each check apart: the assembler from the
-// interpreter, and the programs from their references. It leaves out display and exe,
+// interpreter, and the programs from their references. It leaves out display, exe and text,
 // which any package may import, and names the other internal packages without their folder.
 var mayImport = map[string]string{
-	"asm": "", "asm/disasm": "", "emu/cpu": "", "emu/access": "", "scenario": "", "engine": "", "display": "", "exe": "",
+	"asm/internal/x86": "", "asm/disasm": "", "emu/cpu": "", "emu/access": "", "scenario": "", "engine": "", "display": "", "exe": "", "text": "", "include": "",
+	"asm":                       "asm/internal/*",
+	"asm/internal/layout":       "asm/internal/x86",
+	"asm/source":                "asm/disasm asm/source/internal/* include scenario",
+	"asm/source/internal/*":     "asm/disasm asm/internal/* asm/source/internal/object asm/source/internal/scan include scenario",
 	"asm/asmfile":               "asm buildfiles hostfs",
 	"emit":                      "asm",
 	"emit/*":                    "asm emit",
@@ -36,15 +40,15 @@ var mayImport = map[string]string{
 	"conform/internal/template": "scenario",
 
 	"hostfs":          "scenario",
-	"buildfiles":      "asm hostfs",
-	"assembler":       "asm/disasm scenario hostfs",
+	"buildfiles":      "asm asm/disasm hostfs",
+	"assembler":       "asm/disasm asm/source scenario hostfs include",
 	"coverage":        "asm/disasm emu",
 	"film":            "emu scenario",
 	"result":          "asm/disasm emu emu/cpu scenario coverage",
-	"script":          "emu scenario result",
-	"run":             "asm asm/disasm emu dosbox scenario assembler hostfs script result",
+	"script":          "asm/source emu scenario result",
+	"run":             "asm asm/disasm asm/source emu dosbox scenario assembler hostfs script result",
 	"report":          "asm/disasm emu scenario coverage hostfs result",
-	"marking":         "assembler hostfs run",
+	"marking":         "assembler hostfs",
 	"debugger":        "asm/disasm emu emu/cpu scenario hostfs result run script",
 	"debugger/prompt": "emu/cpu scenario debugger hostfs result script terminal",
 	"filter":          "emu scenario hostfs run",
@@ -52,7 +56,7 @@ var mayImport = map[string]string{
 	"batch":           "emu assembler coverage debugger hostfs marking result run script",
 	"games":           "asm conform emit/* engine engine/* scenario result run",
 	"searches":        "conform emu scenario debugger games hostfs result run script",
-	"testkit":         "",
+	"testkit":         "asm/source",
 	"tools/*":         "dosbox games",
 }
 
@@ -85,7 +89,7 @@ func TestImportRules(t *testing.T) {
 		assert.True(t, known, "%s is not part of the layout", name)
 		for _, imported := range imports[1:] {
 			if strings.HasPrefix(imported, "com86/") {
-				assert.True(t, matchesAny(strings.Fields(allowed+" display exe"), shortName(imported)), "%s imports %s", name, imported)
+				assert.True(t, matchesAny(strings.Fields(allowed+" display exe text"), shortName(imported)), "%s imports %s", name, imported)
 			}
 			assert.True(t, imported != "os" || matchesAny(mayUseHost, name), "%s imports os", name)
 		}

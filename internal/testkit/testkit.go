@@ -3,12 +3,16 @@
 package testkit
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
+	"testing/fstest"
+
+	"com86/asm/source"
 
 	"github.com/stretchr/testify/require"
 )
@@ -54,10 +58,27 @@ func NASM(tb testing.TB, source string, options ...string) []byte {
 	return image
 }
 
-// COM assembles the body of an 8086 .COM program with NASM.
+// Assemble builds a source for NASM with com86's own assembler. Where COM86_NO_SKIP
+// is set, NASM must give the same bytes.
+func Assemble(tb testing.TB, text string) []byte {
+	tb.Helper()
+	return assembleIn(tb, fstest.MapFS{"in.asm": {Data: []byte(text)}}, "in.asm", text)
+}
+
+func assembleIn(tb testing.TB, files fs.FS, name, textForNASM string, options ...string) []byte {
+	tb.Helper()
+	program, err := source.Assemble(tb.Context(), files, name, source.Options{Dialect: source.NASM})
+	require.NoError(tb, err)
+	if os.Getenv("COM86_NO_SKIP") != "" {
+		require.Equal(tb, NASM(tb, "cpu 186\n"+textForNASM, options...), program.Image, "NASM's bytes")
+	}
+	return program.Image
+}
+
+// COM assembles the body of an 8086 .COM program.
 func COM(tb testing.TB, body string) []byte {
 	tb.Helper()
-	return NASM(tb, "cpu 8086\norg 100h\n"+body)
+	return Assemble(tb, "cpu 8086\norg 100h\n"+body)
 }
 
 // WriteFile creates a file and returns its path.
@@ -73,7 +94,7 @@ func WriteFile(tb testing.TB, dir, name string, content []byte) string {
 // data", and exits with 7 if its registers and its memory block are as DOS sets them.
 func SampleEXE(tb testing.TB) []byte {
 	tb.Helper()
-	return NASM(tb, `
+	return Assemble(tb, `
 	db "MZ"
 	dw (end-$$) % 512, (end-$$+511) / 512, 2, (module-$$) / 16, 20h, 30h
 	dw (stack-module) / 16, 128, 0, start-code, (code-module) / 16, table, 0
@@ -123,7 +144,7 @@ func Cases(tb testing.TB, folder string) map[string]Case {
 		script, err := os.ReadFile(path)
 		require.NoError(tb, err)
 		name := strings.TrimSuffix(filepath.Base(path), ".scn")
-		cases[name] = Case{NASM(tb, `%include "`+name+`.asm"`, "-I", dir+"/"), string(script)}
+		cases[name] = Case{assembleIn(tb, os.DirFS(dir), name+".asm", `%include "`+name+`.asm"`, "-I", dir+"/"), string(script)}
 	}
 	return cases
 }

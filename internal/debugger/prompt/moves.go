@@ -141,8 +141,8 @@ func (s *Session) showChanges(c debugger.Changes) {
 		s.printf("  changed: %s", strings.Join(parts, " "))
 	}
 	if cut := len(c.Printed) - mostPrinted; cut > 0 {
-		s.printf("  printed: %d bytes, then %s", cut, quote(c.Printed[cut:]))
+		s.printf("  printed: %d bytes, then %s", cut, quote(c.Printed[cut:], c.CodePage))
 	} else if len(c.Printed) > 0 {
-		s.printf("  printed: %s", quote(c.Printed))
+		s.printf("  printed: %s", quote(c.Printed, c.CodePage))
 	}
 }

@@ -110,14 +110,14 @@ func briefValue(bytes []byte) string {
 	return strings.ReplaceAll(fmt.Sprintf("% X", bytes), " ", ",")
 }
 
-// quote shows text in code page 437 on one line.
-func quote(text []byte) string {
+// quote shows text on one line.
+func quote(text []byte, page scenario.CodePage) string {
 	var runes []rune
 	for _, char := range text {
 		if char < ' ' {
 			runes = append(runes, rune(char))
 		} else {
-			runes = append(runes, scenario.Glyph(char))
+			runes = append(runes, page.Glyph(char))
 		}
 	}
 	return fmt.Sprintf("%q", string(runes))

@@ -1,18 +1,37 @@
-package asm
-
-import "errors"
+package x86
 
 // This file chooses among the encodings of each family of instructions. Where
-// two are equally short it takes the one that NASM takes.
+// two are equally short it takes the one that NASM takes, unless asked for MASM's.
 
 func fixed(bytes ...byte) func(*encoder) {
 	return func(e *encoder) { e.emit(bytes...) }
 }
 
-func withImmediate(opcode byte, w width) func(*encoder) {
+func withImmediate(opcode byte, w Width) func(*encoder) {
 	return func(e *encoder) {
 		e.emit(opcode)
 		e.immediate(e.one(), w)
+	}
+}
+
+// withOptional encodes an instruction whose number may be left out.
+func withOptional(opcode byte, w Width, without ...byte) func(*encoder) {
+	return func(e *encoder) {
+		if len(e.Operands) == 0 {
+			e.emit(without...)
+		} else {
+			withImmediate(opcode, w)(e)
+		}
+	}
+}
+
+// between encodes an opcode that has a bit for the direction.
+func (e *encoder) between(opcode byte, dst, src *Operand) {
+	opcode |= e.width(dst, src).bit()
+	if src.isMemory() || e.LikeMASM && dst.isRegister() {
+		e.modRM(opcode|2, dst.Register, src)
+	} else {
+		e.modRM(opcode, src.Register, dst)
 	}
 }
 
@@ -21,16 +40,14 @@ func arithmetic(operation byte) func(*encoder) {
 	return func(e *encoder) {
 		dst, src := e.two()
 		switch {
-		case dst.isRM() && src.isRegister():
-			e.modRM(operation<<3|e.width(dst, src).bit(), src.register, dst)
-		case dst.isRegister() && src.isMemory():
-			e.modRM(operation<<3|2|e.width(dst, src).bit(), dst.register, src)
+		case dst.isRM() && src.isRegister(), dst.isRegister() && src.isMemory():
+			e.between(operation<<3, dst, src)
 		case dst.isRM() && src.isImmediate():
 			w := e.width(dst)
 			switch {
-			case w == wordWidth && e.shortest("immediate", src) == byteWidth:
+			case w == Word && !(e.LikeMASM && dst.isAccumulator()) && e.shortest("immediate", src) == Byte:
 				e.modRM(0x83, operation, dst)
-				e.number(src.value.evaluate(), byteWidth)
+				e.store(src, Byte)
 				return
 			case dst.isAccumulator():
 				e.emit(operation<<3 | 4 | w.bit())
@@ -47,27 +64,25 @@ func arithmetic(operation byte) func(*encoder) {
 func encodeMov(e *encoder) {
 	dst, src := e.two()
 	switch {
-	case dst.isSegment() && dst.register == byte(CS):
-		e.fail(errors.New("cs cannot be loaded; use JmpFar"))
+	case dst.isSegment() && dst.Register == CS:
+		e.fail(LoadsCS, dst, "cs cannot be loaded")
 	case dst.isSegment() && src.isRM():
 		e.needWord(src)
-		e.modRM(0x8E, dst.register, src)
+		e.modRM(0x8E, dst.Register, src)
 	case dst.isRM() && src.isSegment():
 		e.needWord(dst)
-		e.modRM(0x8C, src.register, dst)
+		e.modRM(0x8C, src.Register, dst)
 	case dst.isAccumulator() && src.isDirect():
 		e.emit(0xA0 | e.width(dst, src).bit())
 		e.directAddress(src)
 	case dst.isDirect() && src.isAccumulator():
 		e.emit(0xA2 | e.width(dst, src).bit())
 		e.directAddress(dst)
-	case dst.isRM() && src.isRegister():
-		e.modRM(0x88|e.width(dst, src).bit(), src.register, dst)
-	case dst.isRegister() && src.isMemory():
-		e.modRM(0x8A|e.width(dst, src).bit(), dst.register, src)
+	case dst.isRM() && src.isRegister(), dst.isRegister() && src.isMemory():
+		e.between(0x88, dst, src)
 	case dst.isRegister() && src.isImmediate():
-		e.emit(0xB0 | dst.width.bit()<<3 | dst.register)
-		e.immediate(src, dst.width)
+		e.emit(0xB0 | dst.Width.bit()<<3 | dst.Register)
+		e.immediate(src, dst.Width)
 	case dst.isMemory() && src.isImmediate():
 		w := e.width(dst)
 		e.modRM(0xC6|w.bit(), 0, dst)
@@ -80,13 +95,13 @@ func encodeMov(e *encoder) {
 func encodeTest(e *encoder) {
 	dst, src := e.two()
 	switch {
+	case dst.isRegister() && (src.isMemory() || src.isRegister() && e.LikeMASM):
+		e.modRM(0x84|e.width(dst, src).bit(), dst.Register, src)
 	case dst.isRM() && src.isRegister():
-		e.modRM(0x84|e.width(dst, src).bit(), src.register, dst)
-	case dst.isRegister() && src.isMemory():
-		e.modRM(0x84|e.width(dst, src).bit(), dst.register, src)
+		e.modRM(0x84|e.width(dst, src).bit(), src.Register, dst)
 	case dst.isAccumulator() && src.isImmediate():
-		e.emit(0xA8 | dst.width.bit())
-		e.immediate(src, dst.width)
+		e.emit(0xA8 | dst.Width.bit())
+		e.immediate(src, dst.Width)
 	case dst.isRM() && src.isImmediate():
 		w := e.width(dst)
 		e.modRM(0xF6|w.bit(), 0, dst)
@@ -106,11 +121,11 @@ func encodeXchg(e *encoder) {
 		return
 	}
 	w := e.width(x, y)
-	if w == wordWidth && y.isRegister() && (x.isAccumulator() || y.isAccumulator()) {
-		e.emit(0x90 | x.register | y.register)
+	if w == Word && y.isRegister() && (x.isAccumulator() || y.isAccumulator()) {
+		e.emit(0x90 | x.Register | y.Register)
 		return
 	}
-	e.modRM(0x86|w.bit(), x.register, y)
+	e.modRM(0x86|w.bit(), x.Register, y)
 }
 
 // unary encodes the instructions whose ModRM byte holds the operation.
@@ -127,8 +142,8 @@ func unary(opcode, operation byte) func(*encoder) {
 // incOrDec encodes INC (0) and DEC (1).
 func incOrDec(operation byte) func(*encoder) {
 	return func(e *encoder) {
-		if o := e.one(); o.isRegister() && o.width == wordWidth {
-			e.emit(0x40 | operation<<3 | o.register)
+		if o := e.one(); o.isRegister() && o.Width == Word {
+			e.emit(0x40 | operation<<3 | o.Register)
 		} else {
 			unary(0xFE, operation)(e)
 		}
@@ -139,26 +154,30 @@ func shift(operation byte) func(*encoder) {
 	return func(e *encoder) {
 		_, by := e.two()
 		switch {
-		case by.is(byteWidth, byte(CL)):
+		case by.is(Byte, cl):
 			unary(0xD2, operation)(e)
-		case by.isImmediate() && by.value.Value == Value{offset: 1}:
+		case by.isImmediate() && by.Value == 1 && by.Floor == 0:
 			unary(0xD0, operation)(e)
+		case by.isImmediate():
+			e.Needs186 = true
+			unary(0xC0, operation)(e)
+			e.immediate(by, Byte)
 		default:
-			e.reject("a count of 1 or cl; any other needs an 80186")
+			e.reject("a count that is a number or cl")
 		}
 	}
 }
 
 func encodePush(e *encoder) {
-	if e.one().isImmediate() {
-		e.reject("a register or memory; pushing a number needs an 80186")
+	if o := e.one(); o.isImmediate() {
+		e.signExtended(o, func(opcode byte) { e.emit(0x68 | opcode) })
 		return
 	}
 	encodeStack(e, 0x50, 0x06, 0xFF, 6)
 }
 
 func encodePop(e *encoder) {
-	if o := e.one(); o.isImmediate() || o.isSegment() && o.register == byte(CS) {
+	if o := e.one(); o.isImmediate() || o.isSegment() && o.Register == CS {
 		e.reject("memory, or a register other than cs")
 		return
 	}
@@ -170,9 +189,9 @@ func encodeStack(e *encoder, registerOpcode, segmentOpcode, memoryOpcode, operat
 	e.needWord(o)
 	switch {
 	case o.isRegister():
-		e.emit(registerOpcode | o.register)
+		e.emit(registerOpcode | o.Register)
 	case o.isSegment():
-		e.emit(segmentOpcode | o.register<<3)
+		e.emit(segmentOpcode | o.Register<<3)
 	default:
 		e.modRM(memoryOpcode, operation, o)
 	}
@@ -182,12 +201,11 @@ func encodeStack(e *encoder, registerOpcode, segmentOpcode, memoryOpcode, operat
 func loadAddress(opcode byte) func(*encoder) {
 	return func(e *encoder) {
 		dst, src := e.two()
-		if !dst.isRegister() || dst.width != wordWidth || !src.isMemory() {
+		if !dst.isRegister() || dst.Width != Word || !src.isMemory() {
 			e.reject("a word register and memory")
 			return
 		}
-		src.width = unknownWidth
-		e.modRM(opcode, dst.register, src)
+		e.modRM(opcode, dst.Register, src)
 	}
 }
 
@@ -201,13 +219,13 @@ func encodeOut(e *encoder) {
 	encodePort(e, 0xE6, data, port)
 }
 
-func encodePort(e *encoder, opcode byte, data, port *operand) {
+func encodePort(e *encoder, opcode byte, data, port *Operand) {
 	switch {
-	case data.isAccumulator() && port.is(wordWidth, byte(DX)):
-		e.emit(opcode | 8 | data.width.bit())
+	case data.isAccumulator() && port.is(Word, dx):
+		e.emit(opcode | 8 | data.Width.bit())
 	case data.isAccumulator() && port.isImmediate():
-		e.emit(opcode | data.width.bit())
-		e.immediate(port, byteWidth)
+		e.emit(opcode | data.Width.bit())
+		e.immediate(port, Byte)
 	default:
 		e.reject("al or ax, and a port in dx or below 256")
 	}
@@ -215,10 +233,47 @@ func encodePort(e *encoder, opcode byte, data, port *operand) {
 
 func encodeEsc(e *encoder) {
 	code, rm := e.two()
-	n := code.value.evaluate()
+	n := code.Value
 	if !code.isImmediate() || n < 0 || n > 63 || !rm.isRM() {
 		e.reject("a number from 0 to 63, and a general register or memory")
 		return
 	}
 	e.modRM(0xD8|byte(n>>3), byte(n&7), rm)
+}
+
+// signExtended encodes the 186's PUSH and IMUL of a number, whose opcode says whether it is stored as a byte.
+func (e *encoder) signExtended(number *Operand, start func(opcodeBit byte)) {
+	e.Needs186 = true
+	w := e.shortest("immediate", number)
+	start((1 - w.bit()) << 1)
+	e.store(number, w)
+}
+
+func encodeImul(e *encoder) {
+	if len(e.Operands) == 1 {
+		unary(0xF6, 5)(e)
+		return
+	}
+	dst, src, by := e.one(), &e.Operands[len(e.Operands)-2], &e.Operands[len(e.Operands)-1]
+	if !dst.isRegister() || !src.isRM() || !by.isImmediate() {
+		e.reject("one operand, or on a 186 a word register, perhaps a source, and a number; two registers need a 386")
+		return
+	}
+	e.needWord(dst)
+	e.needWord(src)
+	e.signExtended(by, func(opcode byte) { e.modRM(0x69|opcode, dst.Register, src) })
+}
+
+func encodeEnter(e *encoder) {
+	size, level := e.two()
+	e.emit(0xC8)
+	e.immediate(size, Word)
+	e.immediate(level, Byte)
+}
+
+func on186(encode func(*encoder)) func(*encoder) {
+	return func(e *encoder) {
+		e.Needs186 = true
+		encode(e)
+	}
 }
