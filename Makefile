@@ -19,7 +19,7 @@ $(COM86):
 
 test:
 	go test -timeout 30m $(TESTFLAGS) ./...
-	@command -v nasm >/dev/null || echo "SKIPPED: the checks that use NASM (no nasm on PATH)"
+	@command -v nasm >/dev/null || echo "SKIPPED: the checks against NASM (no nasm on PATH)"
 	@command -v dosbox >/dev/null || echo "SKIPPED: the checks against DOSBox (no dosbox on PATH)"
 	@command -v Xvfb >/dev/null && command -v xdotool >/dev/null || echo "SKIPPED: the games with real keys and clicks (needs Xvfb and xdotool)"
 	@test -n "$$COM86_NO_SKIP" || echo "SKIPPED: the slowest checks: mutants, long animations, a large class in a browser, and the larger games damaged and in DOSBox (COM86_NO_SKIP is not set)"
@@ -53,6 +53,8 @@ fuzz:
 	$(FUZZ) FuzzParseKeys ./internal/script
 	$(FUZZ) FuzzParseMap ./asm/disasm
 	$(FUZZ) FuzzSource ./asm/disasm
+	$(FUZZ) FuzzNASM ./asm/source
+	$(FUZZ) FuzzMASM ./asm/source
 	$(FUZZ) FuzzListing ./internal/assembler
 	$(FUZZ) FuzzCommands ./internal/debugger/prompt
 	$(FUZZ) FuzzEXE ./emu

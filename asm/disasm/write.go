@@ -2,7 +2,6 @@ package disasm
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -19,9 +18,15 @@ func (m *Map) Text() string {
 			fmt.Fprintf(&out, "%-6s %04X %5d %-4s %s\n", record, r.Address, min(r.Size, largestSize), r.Kind, r.Name)
 		}
 	}
-	for _, symbol := range m.Symbols {
+	for i, symbol := range m.Symbols {
 		if line, ok := m.Line(symbol.Address); ok && symbol.Kind == Unknown {
-			symbol.Kind = line.Kind
+			symbol.Kind, symbol.Size = line.Kind, line.Address+line.Size-symbol.Address
+		}
+		if symbol.Kind == Code && len(m.Lines) > 0 { // it reaches to the next, or to the last line
+			last := m.Lines[len(m.Lines)-1]
+			if symbol.Size = last.Address + last.Size - symbol.Address; i+1 < len(m.Symbols) {
+				symbol.Size = m.Symbols[i+1].Address - symbol.Address
+			}
 		}
 		write("symbol", symbol)
 	}
@@ -40,7 +45,7 @@ func (m *Map) Listing(image []byte) string {
 	for _, line := range m.Lines {
 		var bytes []byte
 		if at := line.Address - origin; line.Kind != Variable && at >= 0 && at < len(image) {
-			bytes = slices.Clip(image[at:min(at+line.Size, at+bytesInRow, len(image))])
+			bytes = image[at:min(at+line.Size, at+bytesInRow, len(image))]
 		}
 		shown := fmt.Sprintf("%X", bytes)
 		if len(bytes) < line.Size {

@@ -35,8 +35,7 @@ func (d Dialect) Title() string {
 
 // choose reads the source in each dialect that it may be in, and takes one that builds, or else the one with the fewest errors.
 func (j *job) choose() *reading {
-	signs := signsOf(j.main)
-	dialects := signs.dialects()
+	dialects := j.signs.dialects()
 	if j.Dialect != "" {
 		dialects = []Dialect{j.Dialect}
 	}
@@ -52,7 +51,7 @@ func (j *job) choose() *reading {
 	case len(built) > 1:
 		return j.decide(built[0], built[1])
 	case len(built) == 1:
-		if len(failed) > 0 && failed[0].dialect == NASM && signs.others == 0 {
+		if len(failed) > 0 && failed[0].dialect == NASM && j.signs.others == 0 {
 			refusal := failed[0].Errors[0]
 			built[0].warn(refusal.Line, refusal.Span, "the source is read as emu8086's, since to NASM "+refusal.Text)
 		}
@@ -61,8 +60,8 @@ func (j *job) choose() *reading {
 	// What only MASM refuses is no mistake, so of two that are as good it gives way.
 	faults := func(r *reading) int { return 2*(len(r.Errors)+r.Omitted) + map[Dialect]int{MASM: 1}[r.dialect] }
 	best := slices.MinFunc(failed, func(x, y *reading) int { return cmp.Compare(faults(x), faults(y)) })
-	if signs.foreign != nil {
-		best.fail(signs.foreign, signs.whose)
+	if j.signs.foreign != nil {
+		best.fail(j.signs.foreign, j.signs.whose)
 	}
 	return best
 }

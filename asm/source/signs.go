@@ -11,8 +11,8 @@ import (
 // signs are what a source's words tell of its dialect, before it is read in any.
 type signs struct {
 	// nasm and others count the lines that only NASM takes, and those that only it refuses.
-	nasm, others   int
-	ideal, emu8086 bool
+	nasm, others         int
+	tasm, ideal, emu8086 bool
 	// foreign is the first line that shows a source which com86 cannot build, and whose says what that is.
 	foreign *scan.Line
 	whose   string
@@ -50,6 +50,7 @@ var (
 		%define %idefine %xdefine %assign %macro %imacro %include %if %ifdef %ifndef %rep`)
 	nasmSecond  = wordSet("times resb resw resd incbin")
 	otherFirst  = wordSet(".model .code .data .stack .startup .186 .286 .386 model ideal codeseg dataseg assume include end ends endp endm proc extrn public")
+	tasmFirst   = wordSet("model codeseg dataseg locals jumps p8086 p186 p286 p386 arg")
 	otherSecond = wordSet("segment proc endp ends macro struc label =")
 	fasmSecond  = wordSet("mz binary pe pe64 elf elf64 ms coff")
 )
@@ -83,6 +84,7 @@ func (s *signs) read(c *scan.Cursor) {
 	}
 	isSetting := first == "#" || first == "name" && c.Ahead(1).Kind == scan.String
 	s.emu8086 = s.emu8086 || isSetting || first == "include" && strings.Contains(scan.Lower(scan.Join(c.Rest)), "emu8086")
+	s.tasm = s.tasm || tasmFirst[first]
 	s.ideal = s.ideal || first == "ideal" && len(c.Rest) == 1
 	switch {
 	case isOther || isSetting:

@@ -69,6 +69,7 @@ func Assemble(ctx context.Context, fsys fs.FS, name string, options Options) (*P
 	if j.main, err = j.files.Open(name); err != nil {
 		return nil, &fs.PathError{Op: "assemble", Path: name, Err: err}
 	}
+	j.signs = signsOf(j.main)
 	chosen := j.choose()
 	switch {
 	case ctx.Err() != nil:
@@ -88,6 +89,7 @@ type job struct {
 	ctx   context.Context
 	files *scan.Files
 	main  *scan.File
+	signs signs
 }
 
 // reading is what one dialect makes of a source. Its result is nil if there are errors.
@@ -100,9 +102,12 @@ type reading struct {
 func (j *job) read(dialect Dialect) *reading {
 	a := &object.Assembly{Budget: scan.Budget{Context: j.ctx}, Files: j.files, CodePage: j.CodePage, Defines: j.Defines}
 	r := &reading{Assembly: a, dialect: dialect}
-	if dialect == NASM {
+	switch {
+	case dialect == NASM:
 		r.result = nasm.Assemble(a, j.main)
-	} else {
+	case dialect == MASM && (j.Dialect == MASM || j.signs.tasm):
+		r.result = masm.Assemble(a, j.main, masm.TASM)
+	default:
 		r.result = masm.Assemble(a, j.main, map[Dialect]masm.Dialect{MASM: masm.MASM, Ideal: masm.Ideal, Emu8086: masm.Emu8086}[dialect])
 	}
 	if r.result != nil && len(r.result.Image) == 0 {

@@ -33,7 +33,11 @@ func parseMASM(source []sourceLine, listing, mapText string) *masmParser {
 	p := &masmParser{layout: newLayout(), source: source, structures: map[string]bool{}}
 	for _, match := range linkerSegment().FindAllStringSubmatch(mapText, -1) {
 		start, name := hex(match[1]), strings.ToLower(match[3])
-		p.addSection(name, start, start+hex(match[2]), match[4] == "BSS")
+		end := start + hex(match[2])
+		if name == "_text" && slices.ContainsFunc(source, isDOSSEG) {
+			start += 16 // the linker puts that many zeros before the code
+		}
+		p.addSection(name, start, end, match[4] == "BSS")
 		if p.code == "" && strings.HasSuffix(name, "_text") {
 			p.code = name
 		}
@@ -49,6 +53,8 @@ func parseMASM(source []sourceLine, listing, mapText string) *masmParser {
 	}
 	return p
 }
+
+func isDOSSEG(line sourceLine) bool { return parseStatement(line.text).word(0) == "dosseg" }
 
 func expandTabs(line string) string {
 	const tabWidth = 8

@@ -138,6 +138,12 @@ func (s *Symbols) findSymbol(name string) (symbol disasm.Region, found bool) {
 	return all[i], true
 }
 
+// UnitOf is the size of the elements with which the source has declared a variable, or else 0.
+func (s *Symbols) UnitOf(name string) int {
+	symbol, _ := s.findSymbol(name)
+	return symbol.Unit
+}
+
 // sizeOf is what the map says, or else the size of the symbol's line, or the way to the next symbol.
 func (s *Symbols) sizeOf(symbol disasm.Region) int {
 	const longestGuess = 256

@@ -57,7 +57,7 @@ var mayImport = map[string]string{
 	"games":           "asm conform emit/* engine engine/* scenario result run",
 	"searches":        "conform emu scenario debugger games hostfs result run script",
 	"testkit":         "asm/source",
-	"tools/*":         "dosbox games",
+	"tools/*":         "asm/source dosbox games",
 }
 
 // mayUseHost are the packages that import os: for the user's files, for another

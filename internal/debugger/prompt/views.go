@@ -65,9 +65,19 @@ func (s *Session) print(_ context.Context, words []string) error {
 	if err != nil {
 		return err
 	}
-	if span.Size == 1 || span.Size == 2 || span.Size == 4 {
+	unit := span.Size
+	if declared := s.debugger.UnitOf(words[0]); declared > 0 && len(words) == 1 {
+		unit = declared
+	}
+	switch isNumber := unit == 1 || unit == 2 || unit == 4; {
+	case isNumber && unit == span.Size:
 		s.printf("%s = %s", words[0], value(s.debugger.Read(span)))
-	} else {
+	case isNumber && unit > 1:
+		s.printf("%s = %d elements of %d bytes", words[0], span.Size/unit, unit)
+		for i, element := range slices.Collect(slices.Chunk(s.debugger.Read(span), unit)) {
+			s.printf("  +%-4d %s", i*unit, value(element))
+		}
+	default:
 		s.printf("%s = %d bytes", words[0], span.Size)
 		s.dump(span)
 	}

@@ -29,9 +29,10 @@ func (b bench) againstBaseline(ctx context.Context) error {
 	if err := b.compareStartUp(ctx); err != nil {
 		return err
 	}
-	if err := errors.Join(b.writeScripts("few", 200), b.writeScripts("many", 2000), b.writeNoise("NOISE.BIN")); err != nil {
+	if err := errors.Join(b.writeScripts("few", 200), b.writeScripts("many", 2000), b.writeClass("class", 300), b.writeNoise("NOISE.BIN")); err != nil {
 		return err
 	}
+	homework := filepath.Join(b.dir, "homework")
 	for _, job := range []struct {
 		name   string
 		rounds int
@@ -39,6 +40,7 @@ func (b bench) againstBaseline(ctx context.Context) error {
 	}{
 		{"200 tiny scripts", rounds, []string{"test", "few"}},
 		{"2,000 tiny scripts", rounds, []string{"test", "many"}},
+		{"a class of 300 sources", rounds, []string{"test", homework + "/tests", "--submissions", "class"}},
 		{"verify", rounds, []string{"verify"}},
 		{"disasm of 16 MiB", 1, []string{"disasm", "NOISE.BIN"}},
 	} {
@@ -105,6 +107,19 @@ func (b bench) writeScripts(folder string, count int) error {
 		}
 	}
 	return os.WriteFile(filepath.Join(dir, "WORK.COM"), program, 0o600)
+}
+
+// writeClass copies the homework example, and hands its solution in for each student. It must run from the top of the repository.
+func (b bench) writeClass(folder string, count int) error {
+	if err := os.CopyFS(filepath.Join(b.dir, "homework"), os.DirFS("examples/homework")); err != nil {
+		return err
+	}
+	solution, err := os.ReadFile("examples/homework/table.asm")
+	for i := 0; i < count && err == nil; i++ {
+		dir := filepath.Join(b.dir, folder, fmt.Sprint("student", i))
+		err = errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "table.asm"), solution, 0o600))
+	}
+	return err
 }
 
 func (b bench) writeNoise(name string) error {

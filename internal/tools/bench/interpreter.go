@@ -3,8 +3,8 @@ package main
 import (
 	"context"
 	"embed"
+	"errors"
 	"fmt"
-	"io/fs"
 	"math"
 	"os"
 	"os/exec"
@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"com86/asm/source"
 	"com86/dosbox"
 )
 
@@ -59,26 +60,17 @@ func (b bench) interpreter(ctx context.Context) error {
 	return nil
 }
 
-func (b bench) unpackSources() error {
-	files, err := fs.Sub(sources, "workloads")
-	if err != nil {
-		return err
-	}
-	return os.CopyFS(b.dir, files)
-}
-
 // assemble makes a workload WORK.COM, and says what it should print.
 func (b bench) assemble(ctx context.Context, name string) (want string, err error) {
-	nasm := command(ctx, b.dir, "nasm", "-fbin", "-o", "WORK.COM", name+".asm")
-	nasm.Stderr = os.Stderr
-	if err := nasm.Run(); err != nil {
-		return "", err
-	}
-	source, err := sources.ReadFile("workloads/" + name + ".asm")
+	program, err := source.Assemble(ctx, sources, "workloads/"+name+".asm", source.Options{})
 	if err != nil {
 		return "", err
 	}
-	return string(expectedOutput.FindSubmatch(source)[1]) + "\r\n", nil
+	text, err := sources.ReadFile("workloads/" + name + ".asm")
+	if err := errors.Join(err, os.WriteFile(filepath.Join(b.dir, "WORK.COM"), program.Image, 0o600)); err != nil {
+		return "", err
+	}
+	return string(expectedOutput.FindSubmatch(text)[1]) + "\r\n", nil
 }
 
 // measure returns the CPU time of com86 and of each of DOSBox's cores, in seconds.

@@ -1,5 +1,6 @@
 // Command bench measures com86 against DOSBox and against an earlier com86, side
-// by side, and prints the figures of docs/performance.md. It needs NASM, DOSBox and taskset.
+// by side, and prints the figures of docs/performance.md. It needs DOSBox and taskset,
+// and NASM if the earlier com86 does.
 //
 //	go run ./internal/tools/bench COM86 BASELINE [baseline|dosbox...]
 package main
@@ -50,9 +51,6 @@ func run(ctx context.Context, args []string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
-	if err := b.unpackSources(); err != nil {
-		return err
-	}
 	for _, name := range args[2:] {
 		if err := parts[name](b, ctx); err != nil {
 			return fmt.Errorf("%s: %w", name, err)

@@ -34,9 +34,6 @@ func (m *assembler) data(name scan.Token, t *dataType, c *scan.Cursor) {
 // items reads a list, and gives the count of the DUP with which it starts, or else 1.
 func (m *assembler) items(c *scan.Cursor, d *object.Data, t *dataType) (first int) {
 	isEnd := func() bool { return c.Done() || c.Peek().Key == ")" }
-	if c.Peek().Key == "," {
-		m.loosely(c.Next().Span, "a value is missing before this comma")
-	}
 	if isEnd() && t.fields == nil {
 		m.loosely(c.Peek().Span, "a value is missing here; write ? for none")
 		d.Number(0, t.size)
@@ -46,9 +43,6 @@ func (m *assembler) items(c *scan.Cursor, d *object.Data, t *dataType) (first in
 	for {
 		switch {
 		case c.Take(","):
-			for m.dialect == Emu8086 && c.Take(",") {
-				continue
-			}
 		case c.Peek().Kind == scan.String || c.Last.Kind == scan.String && startsOperand(c.Peek()):
 			m.loosely(c.Peek().Span, "a comma is missing before this")
 		default:
@@ -69,7 +63,7 @@ func (m *assembler) item(c *scan.Cursor, d *object.Data, t *dataType) (count int
 	case first.Key == "(" && second.Key == "?" && c.Ahead(2).Key == ")":
 		c.Rest = c.Rest[3:]
 		d.Text(strings.Repeat("\x00", t.size), 1)
-	case c.Take("?"):
+	case first.Key == "," || c.Take("?"):
 		d.Text(strings.Repeat("\x00", t.size), 1)
 	case t.line != nil && (first.Key == "<" || first.Key == "{" || c.Done()):
 		m.instance(c, d, t)

@@ -36,7 +36,7 @@ type emu8086Pass struct {
 	startsLater bool
 	// starting is set within the code that comes before the program's own.
 	starting bool
-	// readsAddress is for [number] as an operand.
+	// readsAddress is for an operand such as [5] or BYTE [BX], which MASM reads in a way that nobody means.
 	readsAddress bool
 }
 
@@ -145,7 +145,7 @@ func (m *assembler) beforeLabel(l *object.Label) {
 
 // endCode ends the program where it would run on past its last instruction.
 func (m *assembler) endCode() {
-	if e := &m.emu; m.dialect == Emu8086 && e.reachable && e.instructions == e.total && e.lastLine != nil && m.Section == m.lastCode.Section {
+	if e := &m.emu; m.dialect == Emu8086 && e.reachable && e.instructions == e.total && m.lastCode != nil && e.lastLine != nil && m.Section == m.lastCode.Section {
 		line := m.Line
 		m.Line, e.reachable = e.lastLine, false
 		m.exitAsEmu8086(scan.Token{}, true)
@@ -168,7 +168,7 @@ func (m *assembler) exitAsEmu8086(word scan.Token, isImplied bool) {
 
 // finishEmu8086 adds the code that ends the program, and that which starts it.
 func (m *assembler) finishEmu8086() {
-	if m.firstInstruction == nil {
+	if m.firstInstruction == nil || m.lastCode == nil {
 		if m.emu.flat && m.Section != nil {
 			m.generate("??start::")
 		}

@@ -48,6 +48,10 @@ func (m *assembler) equ(name scan.Token, c *scan.Cursor) {
 
 // assign defines a number that may be given another value later.
 func (m *assembler) assign(name scan.Token, c *scan.Cursor) {
+	if len(c.Rest) == 1 && isRegister(c.Peek()) { // TASM allows that
+		m.defineText(name, c.Next().Text)
+		return
+	}
 	v := value{unknown: true}
 	defer func() { m.declare(name.Key, name, counterSymbol).value = v }() // even after an error, or each use would be one
 	if v = m.expression(c); v.unknown {

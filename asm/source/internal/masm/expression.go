@@ -170,7 +170,11 @@ func (m *assembler) postfix(c *scan.Cursor) value {
 		switch next := c.Peek(); {
 		case v.isRegister() && next.Key == "[" && v.register.Kind != x86.Segment:
 			return v
+		case v.isType && next.Key == "[" && !m.ideal && m.dialect != Emu8086:
+			m.Warnf(v.span, "without PTR after it, %s only adds %d to the address", first.Text, v.n)
+			v = m.plain(v)
 		case v.isType && next.Key != ".":
+			m.emu.readsAddress = m.emu.readsAddress || next.Key == "["
 			return v
 		case next.Key == "[" && v.register.Kind == x86.Segment:
 			m.loosely(next.Span, "a colon is missing here")

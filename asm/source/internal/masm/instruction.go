@@ -137,8 +137,8 @@ func (m *assembler) adapt(in *object.Instruction, values []value) {
 	case last.IsSegment && first.Width == x86.Byte:
 		m.Failf(last.Span, "a segment's address is a word; move it into AX")
 	case first.Kind == x86.Memory && first.Width == 0 && (!isPair || last.Kind == x86.Immediate):
-		first.Width = m.guessWidth(*last, isPair)
-	case isPair && m.dialect == MASM && first.Kind != last.Kind && last.Kind != x86.Immediate && first.Width+last.Width == x86.Byte+x86.Word:
+		first.Width = m.guessWidth(*first, *last, isPair)
+	case isPair && m.dialect <= TASM && first.Kind != last.Kind && last.Kind != x86.Immediate && first.Width+last.Width == x86.Byte+x86.Word:
 		// MASM 5 warns, and takes the register's size.
 		variable, other, v := first, last, values[0]
 		if last.Kind == x86.Memory {
@@ -152,17 +152,22 @@ func (m *assembler) adapt(in *object.Instruction, values []value) {
 }
 
 // guessWidth sizes memory that has no type by the number that goes with it, if the dialect does.
-func (m *assembler) guessWidth(number object.Operand, isPair bool) x86.Width {
+func (m *assembler) guessWidth(memory, number object.Operand, isPair bool) x86.Width {
 	low, high := x86.Byte.Range()
 	switch {
 	case isPair && number.Width != 0:
 		return number.Width
 	case isPair && (number.Label != nil || number.IsSegment || number.Value < low || number.Value > high):
 		return x86.Word
-	case m.dialect == Emu8086:
-		return x86.Byte
+	case m.dialect == MASM:
+		return 0
+	case m.dialect != Emu8086:
+		m.Warnf(memory.Span, "nothing says whether this is a byte or a word, and TASM takes a word; write `byte ptr` or `word ptr` before it")
+		return x86.Word
+	case m.assumes:
+		m.Warnf(memory.Span, "this is taken for a byte, as in emu8086, but TASM would take a word; write `byte ptr` or `word ptr` before it")
 	}
-	return 0
+	return x86.Byte
 }
 
 func (m *assembler) adaptString(in *object.Instruction) bool {

@@ -49,7 +49,7 @@ func (m *assembler) place() {
 
 // link writes a .COM if the program starts at 100h and needs nothing of an .EXE, as EXE2BIN would.
 func (m *assembler) link() *object.Result {
-	result := &object.Result{EndsInHLT: m.emu.last[1] == "hlt" && m.emu.last[0] != "cli", ReadsAddress: m.emu.readsAddress && !m.assumes}
+	result := &object.Result{EndsInHLT: m.emu.last[1] == "hlt" && m.emu.last[0] != "cli" && !m.assumes, ReadsAddress: m.emu.readsAddress && !m.assumes}
 	if m.entry.label == nil && m.firstInstruction == nil {
 		return result
 	}
@@ -64,6 +64,10 @@ func (m *assembler) link() *object.Result {
 		if s.isStack && s.Size > 0 {
 			header.SS, header.SP, hasStack = uint16(s.paragraph()), uint16(s.Base%exe.Paragraph+s.Size), true
 		}
+	}
+	if data := m.segments[scan.Lower(dataSegment.name)]; m.hasCOMOrigin && !m.emu.flat && !m.Relocates() && data != nil && data.Size > 0 && data.frame() != frame {
+		m.Line = data.line
+		m.Fatalf(scan.Span{}, "with `org 100h` and no @data, the program cannot reach its variables; for a .COM, write `.model tiny`")
 	}
 	if m.emu.flat || header.CS == 0 && header.IP == comOrigin && !hasStack && !m.Relocates() {
 		result.Image = m.Flat(comOrigin)

@@ -89,7 +89,7 @@ func (m *assembler) newMacro(name string, body []*scan.Line) *macro {
 		m.Work(len(line.Text))
 		tokens := Split(line.Text)
 		switch {
-		case len(tokens) == 0 && !strings.Contains(line.Text, "<"):
+		case len(tokens) == 0:
 		case inHeading && tokens[0].Key == "local" && !slices.ContainsFunc(tokens, func(t scan.Token) bool { return t.Key == ":" }):
 			for _, t := range tokens[1:] {
 				if t.Kind == scan.Name {

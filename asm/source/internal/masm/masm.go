@@ -11,9 +11,10 @@ import (
 // Dialect is one of the ways to write that this package reads.
 type Dialect uint8
 
-// The dialects. MASM covers MASM 5, MASM 6 and TASM's MASM mode.
+// The dialects. MASM covers versions 5 and 6, and all of TASM's MASM mode but what emu8086 would read otherwise.
 const (
 	MASM Dialect = iota
+	TASM
 	Ideal
 	Emu8086
 )

@@ -114,6 +114,8 @@ func (m *assembler) isNamed(c *scan.Cursor) bool {
 	switch {
 	case first.Kind != scan.Name:
 		return false
+	case isMnemonic(first.Key) && dataDirectives[second.Key] != nil && (len(c.Rest) == 2 || c.Ahead(2).Key == ","): // JNE DP
+		return false
 	case dataDirectives[second.Key] != nil || second.Key == "equ" || second.Key == "=":
 		return first.Key != "title" || !c.Ahead(2).Spaced || c.Ahead(2).Kind != scan.Name
 	case second.Key == "proc" || second.Key == "endp" || second.Key == "segment" || second.Key == "ends":

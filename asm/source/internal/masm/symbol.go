@@ -199,7 +199,6 @@ func (m *assembler) declareVariable(t scan.Token) *symbol {
 	if strings.HasPrefix(t.Key, "@@") {
 		return m.declareScoped(t)
 	}
-	m.lastLabel = t.Key
 	return m.declare(t.Key, t, fixedSymbol)
 }
 

@@ -89,12 +89,12 @@ func (a *Assembly) Map(r *Result) *disasm.Map {
 	labels := slices.DeleteFunc(slices.Clone(a.labels), func(l *Label) bool { return l.Name == "" || l.Section.Fixed })
 	slices.SortStableFunc(labels, func(x, y *Label) int { return cmp.Or(x.Section.Base-y.Section.Base, x.Offset-y.Offset) })
 	for i, l := range labels {
-		symbol := disasm.Region{Address: l.Section.Base + l.Offset + r.Shift, Size: l.Section.Size - l.Offset, Unit: l.Unit, Name: oneLine(l.Name)}
-		if i+1 < len(labels) && labels[i+1].Section == l.Section {
-			symbol.Size = labels[i+1].Offset - l.Offset
-		}
+		symbol := disasm.Region{Address: l.Section.Base + l.Offset + r.Shift, Unit: l.Unit, Name: oneLine(l.Name)}
 		if l.Section.Unloaded {
-			symbol.Kind = disasm.Variable
+			symbol.Kind, symbol.Size = disasm.Variable, l.Section.Size-l.Offset
+		}
+		if l.Section.Unloaded && i+1 < len(labels) && labels[i+1].Section == l.Section {
+			symbol.Size = labels[i+1].Offset - l.Offset
 		}
 		if symbol.Address >= 0 {
 			symbols = append(symbols, symbol)
