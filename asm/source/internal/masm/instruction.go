@@ -81,7 +81,7 @@ func (m *assembler) emit(in object.Instruction, values ...value) {
 			in.Operands = append(in.Operands, m.operand(v, in.Mnemonic, i == 0 && len(values) > 1))
 		}
 	}
-	m.noteInstruction(&in)
+	defer m.noteInstruction(&in) // after all that stands in for it
 	if !m.standIn(&in, values) {
 		m.Instruction(&in)
 	}

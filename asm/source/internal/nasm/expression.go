@@ -112,6 +112,9 @@ func (n *assembler) binary(c *scan.Cursor, least int) value {
 	v := n.unary(c)
 	for precedence(c.Peek().Key) >= least {
 		operator := c.Next()
+		if next := c.Peek(); operator.Key == "//" && next.Kind == scan.Name && n.symbols[n.fullName(next)] == nil {
+			n.Unexpected(operator, "a comma or the end of the line")
+		}
 		other := n.binary(c, precedence(operator.Key)+1)
 		v = n.apply(operator.Key, v, other, c.Since(first))
 	}

@@ -118,7 +118,7 @@ func (n *assembler) callMacro(tokens []scan.Token) bool {
 	case m == nil && candidates[0].active:
 		n.Failf(name.Span, "the macro %s cannot call itself", name.Text)
 	case m == nil:
-		n.Failf(c.Since(name), "the macro %s takes %s, not %d", name.Text, display.Count(candidates[0].least, "parameter"), len(arguments))
+		n.Failf(name.To(tokens[len(tokens)-1].Span), "the macro %s takes %s, not %d", name.Text, display.Count(candidates[0].least, "parameter"), len(arguments))
 	case m.greedy:
 		arguments = splitArguments(c.Rest, m.most)
 	}
