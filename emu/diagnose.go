@@ -185,7 +185,7 @@ func (m *Machine) explainStop(stop *Stop) (note sanitize.Note, ok bool) {
 	switch code := m.instructionAt(stop.At).Code; {
 	case stop.Cause == LaterCPU && code[0] == twoByteOpcode && code[1]&0xF0 == nearConditionalJumps:
 		return sanitize.Note{At: stop.At, Certain: true, Text: "an 8086's conditional jump reaches only 128 bytes, so the assembler has used the 386's form; " +
-			"put CPU 8086 at the top of a NASM source, or jump on the opposite condition over a JMP"}, true
+			"take out the line that asks for a 386 (to NASM itself, say CPU 8086), or jump on the opposite condition over a JMP"}, true
 	case stop.Cause == BudgetSpent:
 		return m.explainLoop()
 	}

@@ -60,8 +60,14 @@ func (j *job) choose() *reading {
 	// What only MASM refuses is no mistake, so of two that are as good it gives way.
 	faults := func(r *reading) int { return 2*(len(r.Errors)+r.Omitted) + map[Dialect]int{MASM: 1}[r.dialect] }
 	best := slices.MinFunc(failed, func(x, y *reading) int { return cmp.Compare(faults(x), faults(y)) })
-	if j.signs.foreign != nil {
+	switch {
+	case j.signs.foreign != nil:
 		best.fail(j.signs.foreign, j.signs.whose)
+	case j.Dialect == "" && best.dialect == Emu8086 && !j.signs.structured && !best.OverLimit:
+		// One stray word may have made a source for NASM look like emu8086's.
+		if other := j.read(NASM); other.result == nil && faults(other) <= faults(best) && other.Errors[0].Line.Number != best.Errors[0].Line.Number {
+			best.otherwise = other.Errors
+		}
 	}
 	return best
 }

@@ -28,15 +28,19 @@ func doubling(format string) (text string) {
 }
 
 var bombs = map[string]string{
-	"%rep 1000000000 | %rep 1000000000 | %endrep | %endrep":                       "more than 16 MiB of text",
-	doubling("%%macro m%d 0 | m%[2]d | m%[2]d | %%endmacro") + "%define m0 | m40": "more than 16 MiB of text",
-	doubling("%%define d%d d%[2]d d%[2]d") + "db d40":                             "which is the limit",
-	"%define s 'x' | %rep 99 | %strcat s s, s | %endrep":                          "longer than 256 KiB",
-	"%include 'a.asm'":                        "200 deep",
-	"times 1 db " + strings.Repeat("(", 5000): "200 deep",
-	"times 1000000000 nop":                    "larger than 16 MiB",
-	"times 16000000 dq 0":                     "larger than 16 MiB",
-	"times 16000000 nop":                      "which is the limit",
+	".code | rept 400000 | shl ax, 255 | endm":                                                           "more than 16 MiB of text",
+	"%assign i 0 | %rep 2000 | %defstr name i | incbin name | %assign i i+1 | %endrep | %include 'last'": "at most 1000 files",
+	"o\x00r\x00g\x00":                                                                        "UTF-16 with no byte order mark",
+	".model small | .code | go: | end go":                                                    "has no code",
+	"%rep 1000000000 | %rep 1000000000 | %endrep | %endrep":                                  "more than 16 MiB of text",
+	doubling("%%macro m%d 0 | m%[2]d | m%[2]d | %%endmacro") + "%define m0 | m40":            "more than 16 MiB of text",
+	doubling("%%define d%d d%[2]d d%[2]d") + "db d40":                                        "which is the limit",
+	"%define s 'x' | %rep 99 | %strcat s s, s | %endrep":                                     "longer than 256 KiB",
+	"%include 'a.asm'":                                                                       "200 deep",
+	"times 1 db " + strings.Repeat("(", 5000):                                                "200 deep",
+	"times 1000000000 nop":                                                                   "larger than 16 MiB",
+	"times 16000000 dq 0":                                                                    "larger than 16 MiB",
+	"times 16000000 nop":                                                                     "which is the limit",
 	"section a start=0 | db 1 | section b start=99999999 | db 1":                             "larger than 16 MiB",
 	"a: times 1-(b-a) nop | b:":                                                              "after 50 passes",
 	".code | m macro | m | endm | m":                                                         "200 deep",
@@ -90,7 +94,9 @@ func FuzzNASM(f *testing.F) {
 }
 
 func FuzzMASM(f *testing.F) {
-	seeds := slices.Clone(looseSources)
+	seeds := slices.Concat(looseSources, []string{
+		".data | n db 1 | .code | jz n", ".model small | .code | nop | #make_com#", "group g, s | g segment | a: loop a",
+	})
 	for _, text := range programs {
 		seeds = append(seeds, show+text)
 	}

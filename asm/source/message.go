@@ -36,6 +36,8 @@ type Error struct {
 	Messages []Message
 	// Omitted counts those past the limit.
 	Omitted int
+	// AsNASM has other errors, if the source may as well be meant for that dialect.
+	AsNASM []Message
 	// Files has the paths of those that have been read.
 	Files []string
 }
@@ -44,6 +46,9 @@ func (e *Error) Error() string {
 	text := Format(e.Messages)
 	if e.Omitted > 0 {
 		text += "\nand " + display.Count(e.Omitted, "more error")
+	}
+	if e.AsNASM != nil {
+		text += fmt.Sprintf("\nThat is for %s. If the source is for NASM:\n%s", e.Dialect.Title(), Format(e.AsNASM))
 	}
 	return text
 }

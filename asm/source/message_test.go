@@ -56,7 +56,7 @@ var commonMistakes = map[string]mistake{
 }
 
 var nasmMistakes = map[string]mistake{
-	"n equ 1 + | mov ax, n | mov bx, n":  {"a value is missing", ""},
+	"n equ 1 + | mov ax, n | mov bx, n":       {"a value is missing", ""},
 	"inc [bx]":                                {"write `byte` or `word`", "[bx]"},
 	"n: dw 0 | inc n":                         {"write [n]", "inc n"},
 	"cpu 8086 | shl ax, 4":                    {"says `cpu 8086`", "shl ax, 4"},
@@ -71,6 +71,8 @@ var nasmMistakes = map[string]mistake{
 }
 
 var masmMistakes = map[string]mistake{
+	"call print_num":                      {"DEFINE_PRINT_NUM", "print_num"},
+	"mov ах, 1":                           {"not Latin", "ах"},
 	"mov al, 256":                         {"out of range for a byte", "256"},
 	"out 3F8h, al":                        {"goes into DX", "3F8h"},
 	"n db 300":                            {"use DW", "300"},
@@ -101,6 +103,7 @@ func TestOneMistakeGivesOneErrorThatSaysWhatToDo(t *testing.T) {
 
 func TestWhatIsHardlyMeantGetsAWarning(t *testing.T) {
 	for text, want := range map[string]string{
+		".model small | .code | main proc | ret | main endp | end mian": "did you mean main?",
 		"org 100 | ret":                   "write `org 100h`",
 		"#make_com# | org 100 | ret":      "write `org 100h`",
 		"bits 16 | mov dx, a | a: ret":    "begin with `org 100h`",
@@ -113,6 +116,11 @@ func TestWhatIsHardlyMeantGetsAWarning(t *testing.T) {
 		require.Len(t, p.Warnings, 1, text)
 		assert.Contains(t, p.Warnings[0].Text, want)
 	}
+}
+
+func TestASourceThatMayBeForEitherGetsBothErrors(t *testing.T) {
+	_, err := assemble(t, source.Options{}, "org 100h | mov dx, text | mov word ptr [bx], 1 | ret | text db 'hi$'")
+	assert.Regexp(t, `(?s)^a.asm:2: .*write OFFSET.*That is for emu8086. If the source is for NASM:\na.asm:3: error: NASM has no PTR`, err.Error())
 }
 
 func TestAnErrorInAMacroShowsBothLines(t *testing.T) {

@@ -40,6 +40,7 @@ var nasmSamples = map[string]string{
 	"rotation": "%macro each 1-* | %rep %0 | db %1 | %rotate 1 | %endrep | db %{-1:1} | %endmacro | each 1, 2, 3 | %assign i 0 | %rep 9 | %if i = 3 | %exitrep | %endif | l%[i]: db i | %assign i i+1 | %endrep | dw l2",
 	"conditions": "%macro kind 1 | %ifstr %1 | db 1 | %elifnum %1 | db 2 | %elifidni %1, AX | db 3 | %elifid %1 | db 4 | %else | db 5 | %endif | %endmacro | " +
 		"kind 'a' | kind 5 | kind ax | kind foo | kind [bx] | %ifndef x | %if 0 | %error no | %else | db __LINE__ | %endif | %endif | %if $-$$ = 6 | db 6 | %endif",
+	"returning":  "%macro s 1-2 5 | [section .data] | %%t: db %0, %1, %2 | __SECT__ | dw %%t | %endmacro | s 1, | section two | s 2 | shl ax, byte 1",
 	"contexts":   "%macro do 0 | %push loop | %$top: | %endmacro | %macro until 1 | %ifctx loop | j%-1 %$top | %pop | %endif | %endmacro | do | do | dec ax | until z | until c",
 	"continuing": "db 1, \\ | 2 ; and \\ | db 3 | [bits 16] anything | global x | db 4",
 }

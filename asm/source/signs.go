@@ -13,6 +13,8 @@ type signs struct {
 	// nasm and others count the lines that only NASM takes, and those that only it refuses.
 	nasm, others         int
 	tasm, ideal, emu8086 bool
+	// structured is for the directives of MASM's family, which nobody writes by a slip.
+	structured bool
 	// foreign is the first line that shows a source which com86 cannot build, and whose says what that is.
 	foreign *scan.Line
 	whose   string
@@ -77,6 +79,7 @@ func (s *signs) read(c *scan.Cursor) {
 		first = ""
 	}
 	isOther := otherFirst[first] || otherSecond[second]
+	s.structured = s.structured || isOther
 	isNASM := nasmFirst[first] || nasmSecond[second] && c.Ahead(2).Kind != scan.End && c.Ahead(2).Key != ","
 	for i, t := range c.Rest {
 		next := c.Ahead(i + 1)

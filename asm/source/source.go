@@ -75,7 +75,7 @@ func Assemble(ctx context.Context, fsys fs.FS, name string, options Options) (*P
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case chosen.result == nil:
-		return nil, &Error{Dialect: chosen.dialect, Messages: messages(chosen.Errors, false), Omitted: chosen.Omitted, Files: j.files.Paths()}
+		return nil, &Error{Dialect: chosen.dialect, Messages: messages(chosen.Errors, false), Omitted: chosen.Omitted, AsNASM: messages(chosen.otherwise, false), Files: j.files.Paths()}
 	}
 	return &Program{
 		Image: chosen.result.Image, Symbols: chosen.Map(chosen.result), Dialect: chosen.dialect,
@@ -97,6 +97,8 @@ type reading struct {
 	*object.Assembly
 	dialect Dialect
 	result  *object.Result
+	// otherwise has NASM's errors, if the source may as well be meant for that.
+	otherwise []scan.Message
 }
 
 func (j *job) read(dialect Dialect) *reading {

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"com86/internal/display"
@@ -39,10 +38,10 @@ type Batch struct {
 	Options
 	scripts []*loadedScript
 	broken  []result.Result
-	// names are the scripts' own programs as written. Those, the scripts, their
-	// files and the class are secrets, which no student's source may include.
-	names, secrets []string
-	rows           []*row
+	// names are the scripts' own programs, as written.
+	names   []string
+	secrets marking.Secrets
+	rows    []*row
 }
 
 type loadedScript struct {
@@ -68,9 +67,9 @@ func Load(ctx context.Context, paths []string, options Options) (*Batch, error) 
 		}
 	}
 	for _, submission := range b.Submissions {
-		b.secrets = append(b.secrets, cmp.Or(submission.Class, submission.Path))
+		b.secrets.Add(cmp.Or(submission.Class, submission.Path))
 	}
-	b.names, b.secrets = slices.Compact(slices.Sorted(slices.Values(b.names))), slices.Compact(slices.Sorted(slices.Values(b.secrets)))
+	b.names = slices.Compact(slices.Sorted(slices.Values(b.names)))
 	if len(b.Submissions) == 0 {
 		b.addRow(marking.Submission{}, "")
 	}
@@ -118,15 +117,13 @@ func (b *Batch) load(path string) error {
 		return err
 	case s.Program != "":
 		b.names = append(b.names, s.Program)
-		for _, extension := range []string{filepath.Ext(spec.Program.Name), ".asm", ".com", ".exe", ".lst"} {
-			b.secrets = append(b.secrets, b.Loader.Find(strings.TrimSuffix(spec.Program.Name, filepath.Ext(spec.Program.Name))+extension))
-		}
+		b.secrets.AddSolution(spec.Program.Name)
 	case len(b.Submissions) == 0:
 		return hostfs.Error(path, run.ErrNoProgram)
 	}
-	b.secrets = append(b.secrets, path)
+	b.secrets.Add(path)
 	for _, file := range s.Files {
-		b.secrets = append(b.secrets, file.Path)
+		b.secrets.Add(file.Path)
 	}
 	b.scripts = append(b.scripts, &loadedScript{s, spec})
 	return nil

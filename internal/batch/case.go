@@ -46,6 +46,9 @@ func (c *testCase) run(ctx context.Context) {
 // choose sets the name and the path.
 func (c *testCase) choose(ctx context.Context) error {
 	switch s := c.submission; {
+	case s.Class != "" && c.secrets.AreLinkedBy(s.Path):
+		c.name = s.Path
+		return hostfs.Error(s.Path, errors.New("it is a link to something that is not part of this submission"))
 	case s.Path == "":
 		c.name, c.path = c.script.Program, c.script.spec.Program.Name
 	case !s.IsFolder:
@@ -79,7 +82,7 @@ func (c *testCase) build(ctx context.Context) run.Build {
 		b.Prefer = built.Dialect
 	}
 	if c.isStudents() {
-		b.Submission, b.Secret = c.Loader.Find(c.submission.Path), c.secrets
+		b.Submission, b.IsSecret = c.Loader.Find(c.submission.Path), c.secrets.Has
 	}
 	return b
 }

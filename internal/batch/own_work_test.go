@@ -3,6 +3,7 @@ package batch
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -42,7 +43,8 @@ func TestASubmissionReadsOnlyItsOwnFilesAndTheLibraries(t *testing.T) {
 		"class/golden/hw.asm":     "ret\nincbin '../../tests/want.txt'",
 		"class/script/hw.asm":     "ret\nincbin `../../tests/a.scn`",
 		"class/other part/hw.asm": `%include "../../other.asm"`,
-		"class/loose.asm":         `%include "honest/hw.asm"`,
+		"class/built/hw.asm":      `incbin "../../build/HW.COM"`, "build/HW.COM": "\xC3",
+		"class/loose.asm": `%include "honest/hw.asm"`,
 	})
 	for _, include := range [][]string{nil, {dir}} { // the second is a teacher's slip
 		loader := &run.Loader{Base: run.Spec{Source: script.Source{Include: include}}}
@@ -75,16 +77,20 @@ func TestTheSolutionsDialectDecidesBetweenTwoReadings(t *testing.T) {
 func TestALinkToTheSolutionEarnsNothing(t *testing.T) {
 	dir := folder(t, map[string]string{
 		"tests/a.scn": "program ../hw.asm\nexpect exit 0", "hw.asm": "ret",
-		"class/include/hw.asm": `%include "mine.inc"`, "class/program/notes.txt": "",
+		"class/include/hw.asm": `%include "mine.inc"`, "class/program/notes.txt": "", "class/honest/hw.asm": "ret", "elsewhere/hw.asm": "ret",
 	})
-	for _, link := range []string{"class/include/mine.inc", "class/program/hw.asm"} {
-		if err := os.Symlink(filepath.Join(dir, "hw.asm"), filepath.Join(dir, link)); err != nil {
+	for link, target := range map[string]string{
+		"include/mine.inc": "hw.asm", "program/hw.asm": "hw.asm", "loose.asm": "hw.asm", "all": ".", "peer": "class/honest", "repository": "elsewhere",
+	} {
+		if err := os.Symlink(filepath.Join(dir, target), filepath.Join(dir, "class", link)); err != nil {
 			t.Skip("no symbolic links:", err)
 		}
 	}
 	found := problems(t, dir, Options{})
-	assert.Contains(t, found["include"], notOwn)
-	assert.Contains(t, found["program"], notOwn)
+	assert.Len(t, found, 7)
+	for name, problem := range found {
+		assert.Equal(t, name != "honest" && name != "repository", strings.Contains(problem, notOwn), name)
+	}
 }
 
 func TestASingleStudentsFolderMayNotIncludeTheSolution(t *testing.T) {

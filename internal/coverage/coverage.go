@@ -146,7 +146,7 @@ func (c *Coverage) String() string {
 		text += " (totals by disassembly)"
 	}
 	if len(c.gaps) > 0 {
-		text += "; not run: from " + display.List(c.gaps, mostGaps)
+		text += "; not run: from " + display.List(slices.Compact(slices.Clone(c.gaps)), mostGaps)
 	}
 	return text
 }

@@ -15,8 +15,8 @@ type View struct {
 	// Own is a file or a folder. It and the Shared folders can be read at any depth, but not through a link that leads out.
 	Own    string
 	Shared []string
-	// Secret are files and folders that cannot be read by way of a shared one.
-	Secret []string
+	// IsSecret, if set, keeps a path from being read by way of a shared folder.
+	IsSecret func(path string) bool
 	// AnySource also allows a .ASM, .INC or .MAC wherever it lies, and a link to one.
 	AnySource bool
 }
@@ -89,7 +89,7 @@ func (v *View) reach(name string, use func(folder fs.FS, below string) error) er
 	}
 	for i, folder := range slices.Concat([]string{v.Own}, v.Shared) {
 		below, err := filepath.Rel(RealPath(folder), path)
-		if err != nil || !filepath.IsLocal(below) || i > 0 && slices.ContainsFunc(v.Secret, func(secret string) bool { return IsWithin(path, secret) }) {
+		if err != nil || !filepath.IsLocal(below) || i > 0 && v.IsSecret != nil && v.IsSecret(path) {
 			continue
 		}
 		if reached, err := within(folder, filepath.ToSlash(below), use); reached {

@@ -17,7 +17,8 @@ import (
 // MaxSize is the limit for a source together with all that it includes, in bytes.
 const MaxSize = 16 << 20
 
-const maxName = 1024
+// The limits for a name, and for how many are looked for.
+const maxName, maxNames = 1024, 1000
 
 // Reader reads each file once, and all within one limit.
 type Reader struct {
@@ -28,8 +29,14 @@ type Reader struct {
 
 	files    map[string][]byte
 	paths    []string
+	found    map[[2]string]finding // by the name and the folder of its includer
 	size     int
 	listings map[string]map[string]string // for each folder, its names by their capitals
+}
+
+type finding struct {
+	path string
+	err  error
 }
 
 // Paths lists the files that have been read.
@@ -69,6 +76,23 @@ func cause(err error) error {
 // Find gives the path of what a file calls by a name, in any letter case and with either slash. Of a
 // path from the root or from a drive, which is seldom the same on two computers, the last part is tried too.
 func (r *Reader) Find(name, includer string) (string, error) {
+	key := [2]string{name, path.Dir(includer)}
+	f, ok := r.found[key]
+	switch {
+	case ok:
+	case len(r.found) == maxNames:
+		f.err = fmt.Errorf("a source may name at most %d files", maxNames)
+	default:
+		if r.found == nil {
+			r.found = map[[2]string]finding{}
+		}
+		f.path, f.err = r.search(name, includer)
+		r.found[key] = f
+	}
+	return f.path, f.err
+}
+
+func (r *Reader) search(name, includer string) (string, error) {
 	if len(name) > maxName {
 		return "", fmt.Errorf("the file's name has more than %d bytes", maxName)
 	}

@@ -25,16 +25,16 @@ type Build struct {
 	// Prefer is the dialect for a source that builds in two.
 	Prefer source.Dialect
 	// Submission, if set, is a student's file or folder. The source then reads only that and
-	// the folders to include, and of those nothing that is Secret.
+	// the folders to include, and of those nothing that IsSecret.
 	Submission string
-	Secret     []string
+	IsSecret   func(path string) bool
 }
 
 // Build is for the user's own source.
 func (s Spec) Build() Build { return Build{Source: s.Source, CodePage: s.Setup.CodePage} }
 
 func (l *Loader) job(path string, b Build) assembler.Job {
-	view := &hostfs.View{Host: &l.Host, Own: b.Submission, Shared: b.Include, Secret: b.Secret}
+	view := &hostfs.View{Host: &l.Host, Own: b.Submission, Shared: b.Include, IsSecret: b.IsSecret}
 	searched := b.Include
 	if b.Submission == "" {
 		searched = slices.Concat(b.Include, []string{"."})

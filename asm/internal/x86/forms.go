@@ -45,7 +45,7 @@ func arithmetic(operation byte) func(*encoder) {
 		case dst.isRM() && src.isImmediate():
 			w := e.width(dst)
 			switch {
-			case w == Word && !(e.LikeMASM && dst.isAccumulator()) && e.shortest("immediate", src) == Byte:
+			case w == Word && (!e.LikeMASM || !dst.isAccumulator()) && e.shortest("immediate", src) == Byte:
 				e.modRM(0x83, operation, dst)
 				e.store(src, Byte)
 				return

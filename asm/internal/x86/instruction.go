@@ -49,11 +49,16 @@ const (
 	Immediate
 )
 
-// The numbers of the registers that some instructions single out.
+// The numbers of the segment registers.
 const (
-	cl, dx         = 1, 2
-	ES, CS, SS, DS = 0, 1, 2, 3
+	ES = iota
+	CS
+	SS
+	DS
 )
+
+// The numbers of the registers that hold a shift's count and a port.
+const cl, dx = 1, 2
 
 // The names of the registers, in the processor's order.
 var (

@@ -22,7 +22,7 @@ type reader struct {
 
 // block assembles some lines.
 func (m *assembler) block(lines []*scan.Line) exit {
-	m.Enter("includes, macros and repeats")
+	m.Enter()
 	defer m.Leave()
 	r := reader{assembler: m, rest: lines}
 	for len(r.rest) > 0 && !r.exit.early && !m.ended {

@@ -1,6 +1,7 @@
 package masm
 
 import (
+	"cmp"
 	"strings"
 
 	"com86/asm/source/internal/object"
@@ -22,6 +23,8 @@ func (m *assembler) data(name scan.Token, t *dataType, c *scan.Cursor) {
 		m.endCode()
 	}
 	d := object.Data{OnlyNumbers: name.Kind != scan.Name}
+	m.list = &d
+	defer func() { m.list = nil }()
 	first := m.items(c, &d, t)
 	if name.Kind == scan.Name {
 		v := s.value
@@ -31,13 +34,13 @@ func (m *assembler) data(name scan.Token, t *dataType, c *scan.Cursor) {
 	m.Emit(&d)
 }
 
-// items reads a list, and gives the count of the DUP with which it starts, or else 1.
-func (m *assembler) items(c *scan.Cursor, d *object.Data, t *dataType) (first int) {
+// items reads a list.
+func (m *assembler) items(c *scan.Cursor, d *object.Data, t *dataType) (first firstItem) {
 	isEnd := func() bool { return c.Done() || c.Peek().Key == ")" }
 	if isEnd() && t.fields == nil {
 		m.loosely(c.Peek().Span, "a value is missing here; write ? for none")
 		d.Number(0, t.size)
-		return 1
+		return first
 	}
 	first = m.item(c, d, t)
 	for {
@@ -54,10 +57,10 @@ func (m *assembler) items(c *scan.Cursor, d *object.Data, t *dataType) (first in
 	}
 }
 
-func (m *assembler) item(c *scan.Cursor, d *object.Data, t *dataType) (count int) {
-	m.Enter("brackets")
+func (m *assembler) item(c *scan.Cursor, d *object.Data, t *dataType) firstItem {
+	m.Enter()
 	defer m.Leave()
-	first, second := c.Peek(), c.Ahead(1)
+	first, second, from := c.Peek(), c.Ahead(1), len(d.Bytes)
 	isString := first.Kind == scan.String && precedence(second.Key) == 0 && second.Key != "dup"
 	switch {
 	case first.Key == "(" && second.Key == "?" && c.Ahead(2).Key == ")":
@@ -71,23 +74,20 @@ func (m *assembler) item(c *scan.Cursor, d *object.Data, t *dataType) (count int
 		if t.size > 1 {
 			m.loosely(first.Span, "a string needs DB")
 		}
-		text := m.bytesOf(c.Next())
-		if d.Text(text, max(t.size, 1)); m.ideal {
-			return max(len(text), 1)
-		}
+		d.Text(m.bytesOf(c.Next()), max(t.size, 1))
 	case m.Float(c, d, t.size):
 	default:
 		return m.valueOrRepeat(c, d, t)
 	}
-	return 1
+	return firstItem{size: len(d.Bytes) - from}
 }
 
-func (m *assembler) valueOrRepeat(c *scan.Cursor, d *object.Data, t *dataType) (count int) {
+func (m *assembler) valueOrRepeat(c *scan.Cursor, d *object.Data, t *dataType) (first firstItem) {
 	start := *c
 	v := m.expression(c)
 	if c.Peek().Key != "dup" {
 		m.datum(v, d, t)
-		return 1
+		return first
 	}
 	*c = start
 	times, from := m.constant(c), len(d.Bytes)
@@ -95,13 +95,13 @@ func (m *assembler) valueOrRepeat(c *scan.Cursor, d *object.Data, t *dataType) (
 		m.Failf(v.span, "this count is %d, which is less than none", times)
 	}
 	if c.Take("(") {
-		m.items(c, d, t)
+		first = m.items(c, d, t)
 		m.Expect(c, ")")
 	} else {
-		m.item(c, d, t)
+		first = m.item(c, d, t)
 	}
 	m.Repeat(d, from, times)
-	return int(times)
+	return firstItem{int(times), cmp.Or(first.size, t.size)}
 }
 
 func (m *assembler) datum(v value, d *object.Data, t *dataType) {

@@ -1,7 +1,6 @@
 package masm
 
 import (
-	"cmp"
 	_ "embed"
 	"path"
 	"strings"
@@ -28,10 +27,10 @@ type emu8086Pass struct {
 	instructions int
 	reachable    bool
 	// last has the mnemonics of the last two. exits says that the very last is an exit, and function is what AH was last given.
-	last                [2]string
-	exits               bool
-	function            int
-	firstLine, lastLine *scan.Line
+	last     [2]string
+	exits    bool
+	function int
+	lastLine *scan.Line
 	// startsLater says that the first instruction, and not the first byte, is a flat program's start.
 	startsLater bool
 	// starting is set within the code that comes before the program's own.
@@ -49,6 +48,10 @@ var emu8086Library = sync.OnceValue(func() *scan.File { return scan.NewFile("emu
 
 func isEmu8086Library(name string) bool {
 	return strings.EqualFold(path.Base(strings.ReplaceAll(name, `\`, "/")), "emu8086.inc")
+}
+
+var emu8086Procedures = map[string]bool{
+	"scan_num": true, "print_num": true, "print_num_uns": true, "pthis": true,
 }
 
 var emu8086Macros = map[string]bool{"putc": true, "print": true, "printn": true, "gotoxy": true, "cursoron": true, "cursoroff": true}
@@ -83,9 +86,7 @@ func (m *assembler) guessSegment(isCode bool) {
 	case m.emu.flat:
 		m.enter(m.segmentNamed(nameToken("??COM"), true))
 		m.Org(comOrigin)
-		m.emu.starting = true
-		m.generate("jmp near ptr ??start\n??first::")
-		m.emu.starting = false
+		m.atStart(func() { m.generate("jmp near ptr ??start\n??first::") })
 	case m.lastCode != nil:
 		m.enter(m.lastCode)
 	case isCode:
@@ -113,11 +114,11 @@ func (m *assembler) orgAsEmu8086(offset int64, at scan.Span) bool {
 
 func (m *assembler) noteInstruction(in *object.Instruction) {
 	e := &m.emu
-	if e.starting {
+	if e.starting || m.module != m.modules[0] {
 		return
 	}
 	e.instructions++
-	e.last, e.firstLine, e.lastLine = [2]string{e.last[1], in.Mnemonic}, cmp.Or(e.firstLine, m.Line), m.Line
+	e.last, e.lastLine = [2]string{e.last[1], in.Mnemonic}, m.Line
 	e.reachable, e.exits = !strings.HasPrefix(in.Mnemonic, "jmp") && !strings.Contains(in.Mnemonic, "ret") && in.Mnemonic != "hlt", false
 	if len(in.Operands) == 0 {
 		return
@@ -168,7 +169,7 @@ func (m *assembler) exitAsEmu8086(word scan.Token, isImplied bool) {
 
 // finishEmu8086 adds the code that ends the program, and that which starts it.
 func (m *assembler) finishEmu8086() {
-	if m.firstInstruction == nil || m.lastCode == nil {
+	if m.emu.lastLine == nil || m.lastCode == nil {
 		if m.emu.flat && m.Section != nil {
 			m.generate("??start::")
 		}
@@ -177,7 +178,6 @@ func (m *assembler) finishEmu8086() {
 	m.Section = m.lastCode.Section
 	m.emu.total = m.emu.instructions
 	m.endCode()
-	m.Line = m.emu.firstLine
 	entry := m.entry
 	switch {
 	case entry.label != nil:
@@ -186,13 +186,25 @@ func (m *assembler) finishEmu8086() {
 	default:
 		entry = m.defaultEntry()
 	}
-	if !m.emu.flat && m.hasCOMOrigin {
+	if entry.label == nil || !m.emu.flat && m.hasCOMOrigin { // the first in the pass that has made it flat
 		return
 	}
-	m.Section, m.emu.starting = entry.label.Section, true
-	entry.typ = nearType
+	m.Section, entry.typ = entry.label.Section, nearType
+	m.atStart(func() { m.start(entry) })
+}
+
+// atStart is for code that no line of the source is to blame for.
+func (m *assembler) atStart(emit func()) {
+	line := m.Line
+	defer func() { m.Line, m.emu.starting = line, false }()
+	m.Line, m.emu.starting = &scan.Line{File: m.file, Text: "(added, to start as emu8086 does)"}, true
+	emit()
+}
+
+func (m *assembler) start(entry value) {
 	m.generate("??start::\nmov dx, 0\nmov si, dx\nmov di, dx\nmov bp, dx")
-	if m.entry = m.lookUp(nameToken("??start")); m.emu.flat {
+	m.entry = m.lookUp(nameToken("??start"))
+	if m.entry.label.Name = "emu8086_start"; m.emu.flat {
 		m.generateWith("jmp", entry)
 		return
 	}

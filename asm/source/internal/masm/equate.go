@@ -23,7 +23,7 @@ func (m *assembler) defineText(name scan.Token, text string) {
 	m.declare(name.Key, name, textSymbol).text = text
 }
 
-// equ defines a constant or an address. What is neither is kept as text.
+// equ defines a constant or an address. What is neither is kept as text, and in ideal mode everything.
 func (m *assembler) equ(name scan.Token, c *scan.Cursor) {
 	written, s := *c, m.symbols[name.Key]
 	isDefined := s != nil && s.pass == m.Pass
@@ -35,7 +35,7 @@ func (m *assembler) equ(name scan.Token, c *scan.Cursor) {
 	unknowns := m.unknowns
 	c.Rest = m.expandText(c.Rest)
 	isString := len(c.Rest) == 1 && c.Peek().Kind == scan.String
-	isValue := !isString && m.Try(func() { v = m.expression(c) }) && c.Done() && m.unknowns == unknowns &&
+	isValue := !isString && !m.ideal && m.Try(func() { v = m.expression(c) }) && c.Done() && m.unknowns == unknowns &&
 		!v.isRegister() && v.base == 0 && !v.override.Set && !v.isType
 	c.Rest, v.span = nil, scan.Span{}
 	switch {
@@ -129,7 +129,7 @@ func (m *assembler) expandExcept(tokens []scan.Token, active []*symbol) []scan.T
 	if first < 0 {
 		return tokens
 	}
-	m.Enter("macros")
+	m.Enter()
 	defer m.Leave()
 	out := slices.Clone(tokens[:first])
 	for c := (&scan.Cursor{Rest: tokens[first:]}); !c.Done(); m.CheckLength(len(out)) {

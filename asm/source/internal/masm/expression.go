@@ -2,6 +2,7 @@ package masm
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"com86/asm/internal/x86"
@@ -61,12 +62,16 @@ func (m *assembler) spellShift(c *scan.Cursor) {
 func (m *assembler) apply(operator string, x, y value) value {
 	result := value{unknown: x.unknown || y.unknown, span: x.span.To(y.span)}
 	switch {
+	case y.base != 0 && m.brackets == 0 && (operator == "-" || operator == "*"): // as in -2[bp], which works on the displacement alone
+		index := value{base: y.base, bracketed: true, span: y.span}
+		y.base = 0
+		return m.add(m.apply(operator, x, y), index)
 	case operator == "+":
 		return m.add(x, y)
 	case operator == "-":
 		return m.subtract(x, y)
 	case result.unknown:
-	case m.scalar(y) == 0 && strings.Contains("/ % mod", operator):
+	case m.scalar(y) == 0 && slices.Contains([]string{"/", "%", "mod"}, operator):
 		m.Failf(result.span, "this divides by zero")
 	default:
 		result.n = calculate(operator, m.scalar(x), m.scalar(y))
@@ -85,6 +90,9 @@ func calculate(operator string, x, y int64) int64 {
 	case "shl":
 		return x << uint64(y)
 	case "shr":
+		if x < 0 && x >= -0x10000 { // a mask of a word, such as NOT 0
+			x &= 0xFFFF
+		}
 		return int64(uint32(x) >> uint64(y))
 	case "and":
 		return x & y
@@ -93,7 +101,7 @@ func calculate(operator string, x, y int64) int64 {
 	case "xor":
 		return x ^ y
 	}
-	if strings.Contains([...]string{"lt le ne", "eq le ge", "gt ge ne"}[1+cmp.Compare(x, y)], operator) {
+	if map[string]bool{"eq": x == y, "ne": x != y, "lt": x < y, "le": x <= y, "gt": x > y, "ge": x >= y}[operator] {
 		return -1
 	}
 	return 0
@@ -105,7 +113,7 @@ func startsOperand(t scan.Token) bool {
 }
 
 func (m *assembler) unary(c *scan.Cursor) (v value) {
-	m.Enter("brackets and operators")
+	m.Enter()
 	defer m.Leave()
 	first, second := c.Peek(), c.Ahead(1)
 	defer func() { v.span = c.Since(first) }()
@@ -114,7 +122,10 @@ func (m *assembler) unary(c *scan.Cursor) (v value) {
 		return m.unary(c)
 	case c.Take("-"):
 		v = m.unary(c)
-		return m.subtract(value{span: v.span}, v)
+		return m.apply("-", value{span: v.span}, v)
+	case types[first.Key] != nil && second.Key == "ptr": // even if a variable has that name
+		c.Rest = c.Rest[2:]
+		return cast(types[first.Key], m.unary(c))
 	case first.Key == "not" && m.find(first) == nil:
 		c.Next()
 		return m.apply("xor", m.binary(c, notPrecedence+1), value{n: -1})
@@ -129,6 +140,13 @@ func (m *assembler) unary(c *scan.Cursor) (v value) {
 	v = m.postfix(c)
 	v.span = c.Since(first)
 	switch next := c.Peek(); {
+	case v.isType && (next.Key == "high" || next.Key == "low") && startsOperand(c.Ahead(1)): // TASM's half of a variable
+		c.Next()
+		whole := m.unary(c)
+		if next.Key == "high" && whole.typ.isData() {
+			whole.n += int64(whole.typ.size - v.typ.size)
+		}
+		return cast(v.typ, whole)
 	case v.isType && (c.Take("ptr") || startsOperand(next) && next.Key != "("):
 		return cast(v.typ, m.unary(c))
 	case next.Key == "ptr" && !v.unknown:
@@ -179,7 +197,7 @@ func (m *assembler) postfix(c *scan.Cursor) value {
 		case next.Key == "[" && v.register.Kind == x86.Segment:
 			m.loosely(next.Span, "a colon is missing here")
 			v = m.inSegment(v, m.postfix(c))
-		case next.Key == "[", c.Last.Key == "]" && startsOperand(next) && next.Kind != scan.String && !(next.Spaced && isRegister(next)):
+		case next.Key == "[", c.Last.Key == "]" && startsOperand(next) && next.Kind != scan.String && (!next.Spaced || !isRegister(next)):
 			v = m.add(v, m.primary(c))
 		case c.Take("."):
 			v = m.member(v, c)
@@ -222,7 +240,10 @@ func (m *assembler) primary(c *scan.Cursor) (v value) {
 		m.Expect(c, "]")
 		v.bracketed = true
 	case t.Key == "$":
-		return m.here(nearType)
+		v = m.here(nearType)
+		if m.list != nil { // it moves on with each item
+			v.n = int64(len(m.list.Bytes))
+		}
 	case t.Kind != scan.Name:
 		m.Unexpected(t, "a value")
 	case isRegister(t):
@@ -271,9 +292,9 @@ func init() {
 		"high":     numeric(func(m *assembler, v value) int64 { return m.scalar(v) >> 8 & 0xFF }),
 		"lowword":  numeric(func(m *assembler, v value) int64 { return m.scalar(v) & 0xFFFF }),
 		"highword": numeric(func(m *assembler, v value) int64 { return m.scalar(v) >> 16 & 0xFFFF }),
-		"length":   numeric(func(_ *assembler, v value) int64 { return int64(max(v.first, 1)) }),
+		"length":   numeric(func(_ *assembler, v value) int64 { return int64(max(v.first.count, 1)) }),
 		"lengthof": numeric(func(_ *assembler, v value) int64 { return int64(max(v.count, 1)) }),
-		"size":     numeric(func(m *assembler, v value) int64 { return m.typeOf(v).n * int64(max(v.first, 1)) }),
+		"size":     numeric((*assembler).size),
 		"sizeof":   numeric(func(m *assembler, v value) int64 { return m.typeOf(v).n * int64(max(v.count, 1)) }),
 		"width":    numeric(func(m *assembler, v value) int64 { return int64(m.bitsOf(v).count) }),
 		"mask":     numeric(func(m *assembler, v value) int64 { return (1<<m.bitsOf(v).count - 1) << m.bitsOf(v).offset }),
@@ -301,6 +322,14 @@ func (m *assembler) seg(v value) value {
 		m.Failf(v.span, "SEG needs a variable or a label")
 	}
 	return m.paragraphOf(m.frameOf(v))
+}
+
+// size is for a variable's first item. In ideal mode it leaves out the count of a DUP, but not the length of a string.
+func (m *assembler) size(v value) int64 {
+	if m.ideal && v.first.size > 0 {
+		return int64(v.first.size)
+	}
+	return m.typeOf(v).n * int64(max(v.first.count, 1))
 }
 
 func (m *assembler) typeOf(v value) value {

@@ -138,7 +138,7 @@ func (m *assembler) flowLeave(c *scan.Cursor) {
 
 // condition reads tests that are joined by an operator, or by one that binds more tightly.
 func (m *assembler) condition(c *scan.Cursor, operator string) *condition {
-	m.Enter("brackets and operators")
+	m.Enter()
 	defer m.Leave()
 	var left *condition
 	if operator == "||" {

@@ -45,12 +45,19 @@ func (m *assembler) instruction(c *scan.Cursor) {
 		m.takesAddress = in.Mnemonic == "lea" || c.Ahead(1).Key == "ptr"
 		values = append(values, m.expression(c))
 		m.takesAddress = false
+		if in.Mnemonic == "call" && slices.Contains(languages, c.Peek().Key) {
+			m.callWith(values[0], &procedure{language: c.Next().Key, isVariadic: true}, c)
+			return
+		}
 		if isStack && startsOperand(c.Peek()) { // TASM takes several
 			m.emit(*in, values...)
 			values = nil
-		} else if !c.Take(",") {
+			continue
+		}
+		if !c.Take(",") {
 			break
-		} else if c.Done() {
+		}
+		if c.Done() {
 			m.loosely(c.Last.Span, "an operand is missing after this comma")
 		}
 	}
@@ -69,7 +76,9 @@ func (m *assembler) generateWith(mnemonic string, values ...value) {
 }
 
 func (m *assembler) emit(in object.Instruction, values ...value) {
-	in.Generated = m.generating
+	if in.Generated = m.generating; in.Generated {
+		m.Expand(0)
+	}
 	if m.firstInstruction == nil && !m.emu.starting {
 		m.firstInstruction = m.Here()
 	}
@@ -235,7 +244,9 @@ func (m *assembler) operand(v value, mnemonic string, isDestination bool) object
 	case v.bracketed && isDestination && !v.unknown:
 		m.Failf(v.span, "MASM takes a number in [ ] for a mere number; write ds:%s", m.Written(v.span))
 	default:
-		o.Kind = x86.Immediate
+		if o.Kind = x86.Immediate; v.typ.isCode() && v.label != nil && !v.isOffset && v.label.Name != "" && m.dialect <= TASM && !x86.IsBranch(mnemonic) {
+			m.Warnf(v.span, "this is taken for the label's address, but MASM 5 would use what is stored there; write OFFSET or WORD PTR")
+		}
 	}
 	if v.typ.isData() && !v.isType && (o.Kind == x86.Memory || v.isCast) {
 		o.Width = x86.Width(min(v.typ.size, 255))

@@ -50,7 +50,7 @@ func (m *assembler) place() {
 // link writes a .COM if the program starts at 100h and needs nothing of an .EXE, as EXE2BIN would.
 func (m *assembler) link() *object.Result {
 	result := &object.Result{EndsInHLT: m.emu.last[1] == "hlt" && m.emu.last[0] != "cli" && !m.assumes, ReadsAddress: m.emu.readsAddress && !m.assumes}
-	if m.entry.label == nil && m.firstInstruction == nil {
+	if m.entry.label == nil && m.firstInstruction == nil || len(m.Flat(0)) == 0 {
 		return result
 	}
 	if m.entry.label == nil {

@@ -140,7 +140,7 @@ func macroKey(key string) string { return scopedKey("macro", key) }
 
 // macroNamed also finds a macro that comes later, unless it would hide an instruction.
 func (m *assembler) macroNamed(t scan.Token) *macro {
-	if !m.hasMacros {
+	if !m.hasMacros || m.generating {
 		return nil
 	}
 	if s := m.known(macroKey(t.Key)); s != nil && (s.pass == m.Pass || !isKeyword(t.Key)) {
@@ -208,8 +208,8 @@ func (m *assembler) expand(d *macro, values map[string]string) exit {
 		m.Expand(0)
 		values[local] = m.newName()
 	}
-	caller, generating := m.Line, m.generating
-	defer func() { m.Line, m.generating = caller, generating }()
+	caller := m.Line
+	defer func() { m.Line = caller }()
 	m.Expand(0)
 	lines := make([]*scan.Line, len(d.body))
 	for i, line := range d.body {

@@ -44,6 +44,10 @@ type passState struct {
 	missing []string
 	// generating is set within code that stands in for a line.
 	generating bool
+	// procedureCount is for all modules.
+	procedureCount int
+	// list is the data that is being read.
+	list *object.Data
 	// takesAddress is set where a sum with a register can only be an address, even with no [ ].
 	takesAddress bool
 	brackets     int
@@ -149,6 +153,13 @@ func (m *assembler) finishModule() {
 func (m *assembler) loosely(at scan.Span, format string, args ...any) {
 	if m.dialect != Emu8086 {
 		m.Errorf(at, format, args...)
+	}
+}
+
+// doubtfully is for what emu8086 allows, but is most likely a slip. There it is a warning.
+func (m *assembler) doubtfully(at scan.Span, format string, args ...any) {
+	if m.loosely(at, format, args...); m.dialect == Emu8086 {
+		m.Warnf(at, format, args...)
 	}
 }
 

@@ -22,6 +22,8 @@ func (d model) codeType() *dataType {
 	return nearType
 }
 
+func (d model) hasFarData() bool { return d.name == "compact" || d.name == "large" || d.name == "huge" }
+
 var languages = []string{"c", "cpp", "syscall", "stdcall", "pascal", "basic", "fortran", "nolanguage"}
 
 // simplified is a segment that a directive opens.
@@ -72,7 +74,7 @@ func (m *assembler) setModel(c *scan.Cursor) {
 		case t.Key == "farstack":
 			m.model.hasFarStack = true
 		case !slices.Contains([]string{",", "use16", "nearstack", "os_dos", "dos"}, t.Key):
-			m.loosely(t.Span, "there is no model %s; write SMALL", t.Text)
+			m.doubtfully(t.Span, "there is no model %s; write SMALL", t.Text)
 		}
 	}
 	if m.emu.flat {

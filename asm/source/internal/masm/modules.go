@@ -4,14 +4,13 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
 	"com86/asm/source/internal/scan"
 	"com86/internal/display"
 	"com86/internal/include"
 )
 
-// This file finds the sources of a folder that have the symbols which another needs.
+// This file finds the sources that have the symbols which another needs.
 
 func (m *assembler) public(c *scan.Cursor) {
 	for !c.Done() {
@@ -30,8 +29,8 @@ func (m *assembler) extern(c *scan.Cursor) {
 		if c.Take(":") && !c.Take("abs") {
 			m.externals[name.Key] = m.typeName(c)
 		}
-		if c.Take(":") {
-			m.constant(c) // TASM's count
+		for c.Peek().Key != "," && !c.Done() { // TASM's count
+			c.Next()
 		}
 	}
 }
@@ -59,19 +58,21 @@ func (m *assembler) external(t scan.Token, declared *dataType) value {
 		if len(names) > 1 {
 			m.Errorf(t.Span, "%s could be that of %s; keep only one of them in the folder", t.Text, display.List(names, 5))
 		} else {
-			m.Errorf(t.Span, "%s is external, but no other source in the folder has it as PUBLIC, and com86 reads no library", t.Text)
+			m.Errorf(t.Span, "%s is external, but no other source in the folder, below it or in one of --include has it as PUBLIC, and com86 reads no library", t.Text)
 		}
 	}
 	return value{unknown: true}
 }
 
-// sibling is a source in the main one's folder, with the names that it offers.
+// sibling is another source, with the names that it offers.
 type sibling struct {
+	// remoteness is 0 beside the main source, 1 in a folder there, and more in those to include.
+	remoteness          int
 	path                string
 	publics, procedures map[string]bool
 }
 
-// providers are those that make a name PUBLIC or, if there is none, have a procedure of that name.
+// providers are the nearest that make a name PUBLIC or, if there is none, have a procedure of that name.
 func (m *assembler) providers(key string) (found []sibling) {
 	if m.siblings == nil && m.Pass > 1 {
 		m.readSiblings()
@@ -82,23 +83,41 @@ func (m *assembler) providers(key string) (found []sibling) {
 		func(s sibling) bool { return s.procedures[key] },
 	} {
 		if found = slices.DeleteFunc(slices.Clone(m.siblings), func(s sibling) bool { return !offers(s) }); len(found) > 0 {
-			break
+			nearest := found[0].remoteness
+			return slices.DeleteFunc(found, func(s sibling) bool { return s.remoteness > nearest })
 		}
 	}
-	return found
+	return nil
 }
 
 // readSiblings leaves out the sources that have a start of their own, and so are other programs.
 func (m *assembler) readSiblings() {
 	m.siblings = []sibling{}
-	files := scan.Files{Reader: include.Reader{FS: m.Files.FS, Main: m.Files.Main}}
-	entries, _ := fs.ReadDir(files.FS, path.Dir(files.Main)) // a submission that is one file has no folder
-	for _, entry := range entries {
-		s := sibling{path.Join(path.Dir(files.Main), entry.Name()), map[string]bool{}, map[string]bool{}}
-		if !strings.EqualFold(path.Ext(s.path), ".asm") || s.path == files.Main {
+	files := scan.Files{Reader: include.Reader{FS: m.Files.FS, Main: m.Files.Main, Folders: m.Files.Folders}}
+	own := path.Dir(files.Main)
+	for remoteness, pattern := range []string{"*", "*/*"} {
+		m.readMatching(&files, own, pattern, remoteness)
+	}
+	for i, folder := range files.Folders {
+		if folder != own {
+			m.readMatching(&files, folder, "*", 2+i)
+		}
+	}
+}
+
+func (m *assembler) readMatching(files *scan.Files, folder, pattern string, remoteness int) {
+	below, err := fs.Sub(files.FS, folder)
+	if err != nil {
+		return
+	}
+	names, _ := fs.Glob(below, pattern+".[aA][sS][mM]") // the pattern is sound, and a folder that cannot be read offers nothing
+	for _, name := range names {
+		s := sibling{remoteness, path.Join(folder, name), map[string]bool{}, map[string]bool{}}
+		if s.path == files.Main || slices.ContainsFunc(m.siblings, func(other sibling) bool { return other.path == s.path }) {
 			continue
 		}
-		if file, err := files.Open(s.path); err == nil && s.read(file) { // what cannot be read offers nothing
+		m.Work(len(m.siblings))
+		if file, err := files.Open(s.path); err == nil && s.read(file) {
 			m.Work(scan.Size(file.Lines))
 			m.siblings = append(m.siblings, s)
 		}

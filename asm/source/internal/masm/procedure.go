@@ -1,7 +1,6 @@
 package masm
 
 import (
-	"cmp"
 	"slices"
 
 	"com86/asm/internal/x86"
@@ -19,6 +18,8 @@ type procedure struct {
 	parameterSize, localSize int
 	// A manual one sets up BP by itself, as TASM expects with no language.
 	manual, begun bool
+	// isVariadic allows more arguments than there are parameters.
+	isVariadic bool
 }
 
 // pushesInOrder is for the languages in which the last argument lies nearest.
@@ -65,6 +66,7 @@ func (m *assembler) proc(name scan.Token, c *scan.Cursor) {
 	m.needSegment(true)
 	p := m.heading(name, c)
 	m.procedures = append(m.procedures, p)
+	m.procedureCount++
 	s := m.declare(name.Key, name, fixedSymbol)
 	m.placeSymbol(s, p.typ)
 	m.RefuseLater(c.Peek())
@@ -74,9 +76,7 @@ func (m *assembler) proc(name scan.Token, c *scan.Cursor) {
 
 func (m *assembler) proto(name scan.Token, c *scan.Cursor) {
 	p := m.heading(name, c)
-	for _, v := range m.stackVariables(c) {
-		p.parameters = append(p.parameters, v.typ)
-	}
+	p.declare(m.stackVariables(c))
 	m.externals[name.Key] = p.typ
 	m.prototypes[name.Key] = p
 }
@@ -88,7 +88,7 @@ func (m *assembler) endp(name scan.Token, c *scan.Cursor) {
 		return
 	}
 	if open := m.procedures[last].name; name.Key != "" && name.Key != open.Key {
-		m.loosely(name.Span, "the procedure that is open is %s, not %s; is its ENDP missing?", open.Text, name.Text)
+		m.doubtfully(name.Span, "the procedure that is open is %s, not %s; is its ENDP missing?", open.Text, name.Text)
 	}
 	m.procedures = m.procedures[:last]
 }
@@ -98,6 +98,15 @@ type stackVariable struct {
 	name        scan.Token
 	typ         *dataType
 	count, size int
+	isVararg    bool
+}
+
+func (p *procedure) declare(parameters []stackVariable) {
+	for _, v := range parameters {
+		if p.isVariadic = v.isVararg; !v.isVararg {
+			p.parameters = append(p.parameters, v.typ)
+		}
+	}
 }
 
 func (m *assembler) stackVariables(c *scan.Cursor) (variables []stackVariable) {
@@ -110,8 +119,10 @@ func (m *assembler) stackVariables(c *scan.Cursor) (variables []stackVariable) {
 			count = m.constant(c)
 			m.Expect(c, "]")
 		}
-		if c.Take(":") && !c.Take("vararg") {
-			v.typ = m.typeName(c)
+		if c.Take(":") {
+			if v.isVararg = c.Take("vararg"); !v.isVararg {
+				v.typ = m.typeName(c)
+			}
 		}
 		if c.Take(":") {
 			count = m.constant(c)
@@ -129,15 +140,13 @@ func (m *assembler) stackVariables(c *scan.Cursor) (variables []stackVariable) {
 
 func (m *assembler) defineOnStack(v stackVariable, offset int) {
 	if v.name.Kind == scan.Name {
-		m.set(m.declareScoped(v.name), value{n: int64(offset), base: x86.BP, typ: v.typ, count: v.count, first: v.count})
+		m.set(m.declareScoped(v.name), value{n: int64(offset), base: x86.BP, typ: v.typ, count: v.count, first: firstItem{count: v.count}})
 	}
 }
 
 func (m *assembler) parameters(p *procedure, c *scan.Cursor) {
 	variables := m.stackVariables(c)
-	for _, v := range variables {
-		p.parameters = append(p.parameters, v.typ)
-	}
+	p.declare(variables)
 	if p.pushesInOrder() {
 		slices.Reverse(variables)
 	}
@@ -207,6 +216,10 @@ func (m *assembler) prologue() {
 	if p.hasFrame() && p.localSize > 0 {
 		m.generate("sub sp, %d", p.localSize)
 	}
+	if m.ideal && p.language == "" && p.uses != nil {
+		m.Warnf(scan.Span{}, "TASM saves the registers of USES only with a language; write one, as in `model small, c`")
+		p.uses = nil
+	}
 	for _, name := range p.uses {
 		m.generate("push %s", name)
 	}
@@ -233,72 +246,4 @@ func (m *assembler) ret(in *object.Instruction) {
 	if len(in.Operands) == 0 && p.popsArguments() && p.parameterSize > 0 {
 		in.Operands = []object.Operand{m.operand(value{n: int64(p.parameterSize)}, "", false)}
 	}
-}
-
-func (m *assembler) invoke(c *scan.Cursor) {
-	m.needSegment(true)
-	m.prologue()
-	name := c.Peek()
-	target, p := m.expression(c), m.prototypes[name.Key]
-	if s := m.find(name); s != nil {
-		p = s.procedure
-	}
-	if p == nil && !target.unknown {
-		m.Failf(name.Span, "INVOKE needs a procedure, from PROC or PROTO")
-	}
-	p = cmp.Or(p, &procedure{})
-	var pushes []func() int
-	for c.Take(",") {
-		t := wordType
-		if len(pushes) < len(p.parameters) {
-			t = p.parameters[len(pushes)]
-		}
-		isAddress := c.Take("addr")
-		v := m.expression(c)
-		pushes = append(pushes, func() int { return m.pushArgument(v, t, isAddress) })
-	}
-	if len(pushes) < len(p.parameters)-1 || len(pushes) != len(p.parameters) && p.popsArguments() {
-		m.Failf(name.Span, "%s has %d parameters, and gets %d arguments", name.Text, len(p.parameters), len(pushes))
-	}
-	if !p.pushesInOrder() {
-		slices.Reverse(pushes)
-	}
-	size := 0
-	for _, push := range pushes {
-		size += push()
-	}
-	if m.generateWith("call", target); size > 0 && !p.popsArguments() {
-		m.generate("add sp, %d", size)
-	}
-}
-
-// pushArgument gives the bytes that it has pushed. Like MASM, it may use AX.
-func (m *assembler) pushArgument(v value, parameter *dataType, isAddress bool) (size int) {
-	isByte := v.register.Width == x86.Byte || v.typ != nil && v.typ.size == 1 && m.isMemory(v)
-	switch isLong := parameter.size == 4; {
-	case !isLong:
-	case isAddress && v.label == nil:
-		m.generate("push ss")
-	case isAddress:
-		m.generateWith("push", m.seg(v))
-	case m.isMemory(v):
-		m.generateWith("push", cast(wordType, m.add(v, value{n: 2})))
-		v = cast(wordType, v)
-	default:
-		m.generateWith("push", value{n: m.scalar(v) >> 16})
-		v = value{n: m.scalar(v) & 0xFFFF}
-	}
-	switch {
-	case isAddress && v.base == 0:
-		v = m.offset(v)
-	case isAddress:
-		m.generateWith("lea", register("ax"), v)
-		v = register("ax")
-	case isByte:
-		m.generateWith("mov", register("al"), v)
-		m.generate("%s", map[bool]string{true: "cbw", false: "mov ah, 0"}[v.typ != nil && v.typ.signed])
-		v = register("ax")
-	}
-	m.generateWith("push", v)
-	return max(2, parameter.size&4)
 }

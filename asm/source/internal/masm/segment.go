@@ -94,7 +94,7 @@ func (m *assembler) address(v value, isLEA bool) (override x86.Override, frame *
 
 // segmentNamed finds or makes a segment. Only a shared one is the same for all modules.
 func (m *assembler) segmentNamed(name scan.Token, isShared bool) *segment {
-	if s := m.known(name.Key); s != nil && s.pass == m.Pass && s.value.segment != nil {
+	if s := m.known(name.Key); s != nil && s.pass == m.Pass && s.value.segment != nil && m.bySection[s.value.segment.Section] != nil {
 		return s.value.segment
 	}
 	key := name.Key
@@ -160,7 +160,7 @@ func (m *assembler) ends(name scan.Token, c *scan.Cursor) {
 		m.loosely(c.Last.Span, "this ENDS has no SEGMENT")
 	default:
 		if name.Key != "" && name.Key != scan.Lower(m.open[last].Name) {
-			m.loosely(name.Span, "the segment that is open is %s, not %s", m.open[last].Name, name.Text)
+			m.doubtfully(name.Span, "the segment that is open is %s, not %s", m.open[last].Name, name.Text)
 		}
 		if m.emu.flat {
 			return

@@ -100,7 +100,7 @@ func (m *assembler) typeOfData(word, next scan.Token) *dataType {
 	if t := dataDirectives[word.Key]; t != nil {
 		return t
 	}
-	if t := m.typeNamed(word); t.isData() && next.Key != "ptr" && next.Key != "[" {
+	if t := m.typeNamed(word); t.isData() && next.Key != "ptr" && next.Key != "[" && next.Key != "." {
 		return t
 	}
 	return nil
@@ -123,7 +123,7 @@ func (m *assembler) isNamed(c *scan.Cursor) bool {
 	case namingDirectives[second.Key] != nil:
 		return !isReserved || second.Key == "label" && m.typeNamed(c.Ahead(2)) != nil
 	}
-	return m.typeOfData(second, c.Ahead(2)) != nil && (!isReserved || directives[first.Key] == nil && c.Ahead(2).Kind != scan.Name && c.Ahead(2).Kind != scan.End && c.Ahead(2).Key != ",")
+	return m.typeOfData(second, c.Ahead(2)) != nil && m.macroNamed(first) == nil && (!isReserved || directives[first.Key] == nil && c.Ahead(2).Kind != scan.Name && c.Ahead(2).Kind != scan.End && c.Ahead(2).Key != ",")
 }
 
 func (m *assembler) named(c *scan.Cursor) {
@@ -140,7 +140,7 @@ func (m *assembler) named(c *scan.Cursor) {
 }
 
 // takesRawText has the directives whose operands are names to be defined, or no tokens at all.
-var takesRawText = []string{"include", "public", "extrn", "extern", "externdef", "global", "local", "arg", "label", "proc", "title", "name"}
+var takesRawText = []string{"include", "public", "extrn", "extern", "externdef", "global", "label", "proc", "title", "name"}
 
 func (m *assembler) unnamed(c *scan.Cursor) {
 	if first := c.Peek(); !slices.Contains(takesRawText, first.Key) {
@@ -239,6 +239,8 @@ func (m *assembler) end(c *scan.Cursor) {
 	if m.dialect == Emu8086 {
 		if s := m.find(c.Peek()); s != nil && s.value.label != nil {
 			m.entry = s.value
+		} else if advice := m.Suggest(c.Peek().Text, m.names); advice != "" || m.procedureCount > 1 {
+			m.Warnf(c.Peek().Span, "%s is not defined, so the program starts at its first instruction%s", c.Peek().Text, advice)
 		}
 		c.Rest = nil // emu8086 does not mind what else stands there
 		return

@@ -1,18 +1,21 @@
 package masm
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"com86/asm/internal/layout"
 	"com86/asm/source/internal/object"
 	"com86/asm/source/internal/scan"
 )
 
 // field is a part of a structure, or some bits of a record.
 type field struct {
-	key                  string
-	typ                  *dataType
-	offset, count, first int
+	key           string
+	typ           *dataType
+	offset, count int
+	first         firstItem
 	// initial is a record field's own value.
 	initial int64
 }
@@ -41,13 +44,31 @@ const maxFields = 2000
 
 // structure opens a STRUC or a UNION. One within another is a field of it.
 func (m *assembler) structure(name scan.Token, c *scan.Cursor) {
-	m.structures = append(m.structures, &dataType{line: m.Line, name: name.Text, isUnion: c.Last.Key == "union", fields: []*field{}})
-	c.Rest = nil // an alignment
+	t := &dataType{line: m.Line, name: name.Text, isUnion: c.Last.Key == "union", fields: []*field{}, align: 1, widest: 1}
+	if len(m.structures) > 0 {
+		t.align = m.structures[len(m.structures)-1].align
+	}
+	if m.structures = append(m.structures, t); c.Peek().Kind == scan.Number {
+		t.align = int(min(max(m.constant(c), 1), 32))
+	}
+	c.Take(",")
+	c.Take("nonunique")
+}
+
+// alignField pads the open structure for a field of a type.
+func (m *assembler) alignField(of *dataType) {
+	t := m.structures[len(m.structures)-1]
+	boundary := min(t.align, cmp.Or(of.widest, max(of.size, 1)))
+	if t.widest = max(t.widest, boundary); !t.isUnion {
+		m.appendToStructure(&object.Data{Bytes: make([]byte, layout.Padding(t.size, boundary))})
+	}
 }
 
 func (m *assembler) endStructure() {
 	t := m.structures[len(m.structures)-1]
 	m.structures = m.structures[:len(m.structures)-1]
+	t.initial.Number(0, layout.Padding(t.size, t.widest))
+	t.size = len(t.initial.Bytes)
 	name := scan.Token{Kind: scan.Name, Text: t.name, Key: scan.Lower(t.name)}
 	if len(m.structures) == 0 {
 		m.defineType(name, t)
@@ -57,6 +78,7 @@ func (m *assembler) endStructure() {
 	if name.Key != "" {
 		inner = []*field{{key: name.Key, typ: t, count: 1}}
 	}
+	m.alignField(t)
 	offset := m.appendToStructure(&t.initial)
 	for _, f := range inner {
 		f.offset += offset
@@ -91,6 +113,7 @@ func (m *assembler) addField(name scan.Token, typ *dataType, c *scan.Cursor) {
 	var d object.Data
 	f := &field{key: name.Key, typ: typ}
 	f.first = m.items(c, &d, typ)
+	m.alignField(typ)
 	f.count, f.offset = len(d.Bytes)/max(typ.size, 1), m.appendToStructure(&d)
 	t := m.structures[len(m.structures)-1]
 	t.fields = append(t.fields, f)

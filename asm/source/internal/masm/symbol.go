@@ -66,7 +66,7 @@ func (m *assembler) find(t scan.Token) *symbol {
 			return s
 		}
 	}
-	if s := m.known(t.Key); s != nil || len(scoped) != 1 || !m.Knows(scoped[0].pass) || scoped[0].value.label == nil {
+	if s := m.known(t.Key); s != nil || len(scoped) != 1 || !m.Knows(scoped[0].pass) || scoped[0].value.base != 0 {
 		return s
 	}
 	return scoped[0]
@@ -109,7 +109,9 @@ func (m *assembler) lookUp(t scan.Token) value {
 	m.unknowns++
 	if scoped := m.scoped[key]; len(scoped) > 1 && scoped[0].value.label != nil {
 		m.Errorf(t.Span, "%s is a label of other procedures, at %s and %s; give the one that is meant a name of its own", t.Text, scoped[0].line.Origin().Place(), scoped[1].line.Origin().Place())
-	} else if !m.Trying() {
+	} else if emu8086Procedures[key] && !m.Trying() && m.First(key) {
+		m.Errorf(t.Span, "%s is not defined; for emu8086's, include emu8086.inc, and put DEFINE_%s before END", t.Text, strings.ToUpper(key))
+	} else if !emu8086Procedures[key] && !m.Trying() && !m.generating { // a made-up label is missing only after another error
 		m.Undefined(t, m.names)
 	}
 	return value{unknown: true}
@@ -134,14 +136,14 @@ func (m *assembler) typeNamed(t scan.Token) *dataType {
 	case "proc", "codeptr":
 		return m.model.codeType()
 	case "dataptr":
-		return wordType
+		return map[bool]*dataType{false: wordType, true: dwordType}[m.model.hasFarData()]
 	}
 	return types[t.Key]
 }
 
 func (m *assembler) names(yield func(string) bool) {
 	for _, s := range m.symbols {
-		if m.Knows(s.pass) && s.kind != macroSymbol && !yield(s.name) {
+		if m.Knows(s.pass) && s.kind != macroSymbol && !strings.HasPrefix(s.name, "??") && !yield(s.name) {
 			return
 		}
 	}
@@ -244,10 +246,10 @@ func (m *assembler) labelDirective(name scan.Token, c *scan.Cursor) {
 	m.placeSymbol(m.declareVariable(name), t)
 }
 
-// typeName reads a type. Whatever a pointer points to, it is a word, or with FAR two.
+// typeName reads a type. Whatever a pointer points to, it is a word, or if it is far two.
 func (m *assembler) typeName(c *scan.Cursor) *dataType {
 	if i := slices.IndexFunc(c.Rest[:min(2, len(c.Rest))], func(t scan.Token) bool { return t.Key == "ptr" }); i >= 0 {
-		pointer := map[bool]*dataType{false: wordType, true: dwordType}[c.Peek().Key == "far"]
+		pointer := map[bool]*dataType{false: wordType, true: dwordType}[c.Peek().Key == "far" || c.Peek().Key != "near" && m.model.hasFarData()]
 		for c.Peek().Kind == scan.Name {
 			c.Next()
 		}

@@ -16,6 +16,8 @@ type dataType struct {
 	fields            []*field
 	initial           object.Data
 	isUnion, isRecord bool
+	// align is the most to which a field is aligned, and widest the most that one has been.
+	align, widest int
 }
 
 var (
@@ -35,6 +37,9 @@ var (
 func (t *dataType) isCode() bool { return t == nearType || t == farType }
 func (t *dataType) isData() bool { return t != nil && !t.isCode() }
 
+// firstItem is the count of the DUP with which a list starts, if it does, and the bytes of its very first value.
+type firstItem struct{ count, size int }
+
 // value is what an expression stands for: a number, an address, a register, a segment or a type.
 type value struct {
 	// n counts from the label, if there is one.
@@ -42,8 +47,9 @@ type value struct {
 	label *object.Label
 	base  x86.Base
 	typ   *dataType
-	// count is how many elements a variable's line has, and first how many its first item.
-	count, first int
+	// count is how many elements a variable's line has.
+	count int
+	first firstItem
 
 	// override and frame are what stood before a colon: a register, or a segment or a group.
 	override x86.Override
@@ -128,7 +134,7 @@ func (m *assembler) subtract(x, y value) value {
 		return m.add(x, value{n: -m.scalar(y), unknown: y.unknown, span: y.span})
 	case y.base != 0:
 		m.BadAddress(span)
-	case m.segmentOf(x).frame() != m.segmentOf(y).frame() && !(x.isOffset && y.isOffset):
+	case m.segmentOf(x).frame() != m.segmentOf(y).frame() && (!x.isOffset || !y.isOffset):
 		m.Errorf(span, "these two lie in different segments, so they have no distance; a length such as $ - text belongs right after the text")
 	}
 	x.frame, y.frame = m.segmentOf(x).frame(), m.segmentOf(y).frame()

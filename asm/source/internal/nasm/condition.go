@@ -66,7 +66,7 @@ func (n *assembler) test(test string, c *scan.Cursor) bool {
 		for first.Take("-") || first.Take("+") {
 			continue
 		}
-		return first.Peek().Kind == scan.Number
+		return first.Peek().Kind == scan.Number && !strings.Contains(first.Peek().Key, ".")
 	}
 	n.Fatalf(c.Last.Span, "com86 has no %s. If NASM has, %s", c.Last.Text, object.UseNASM)
 	return false

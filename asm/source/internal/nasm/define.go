@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"com86/asm/source/internal/object"
 	"com86/asm/source/internal/scan"
 )
 
@@ -31,6 +32,9 @@ func (n *assembler) defineDirective(c *scan.Cursor, word scan.Token) bool {
 	if strings.HasSuffix(kind, "define") && !c.Peek().Spaced && c.Take("(") {
 		d.parameters = []string{}
 		for !c.Take(")") {
+			if next := c.Peek(); next.Kind == scan.Mark {
+				n.Fatalf(next.Span, "com86 takes only names for parameters. If NASM takes this, %s", object.UseNASM)
+			}
 			d.parameters = append(d.parameters, n.ExpectName(c, "a parameter's name").Text)
 			c.Take(",")
 		}
@@ -114,7 +118,7 @@ func (n *assembler) standard(name scan.Token) []scan.Token {
 	case "FILE":
 		return []scan.Token{quote(n.Line.Origin().File.Name)}
 	case "SECT":
-		return Split("[section " + n.current.Name + "]")
+		return Split("[section " + n.chosen + "]")
 	}
 	for _, setting := range predefined {
 		if body, ok := strings.CutPrefix(setting, bare+"="); ok {
@@ -163,7 +167,7 @@ func (n *assembler) replacement(name scan.Token, c *scan.Cursor) (body []scan.To
 		body = n.standard(name)
 		return body, body != nil
 	}
-	n.Enter("macros")
+	n.Enter()
 	defer n.Leave()
 	after := *c
 	var arguments [][]scan.Token

@@ -30,6 +30,7 @@ func (n *assembler) bracketed(c *scan.Cursor) {
 		n.Failf(c.Last.Span, "this [ has no ]")
 	}
 	c.Rest = c.Rest[:end]
+	defer func(before string) { n.chosen = before }(n.chosen)
 	switch word := c.Next(); {
 	case directives[word.Key] != nil:
 		directives[word.Key](n, c)

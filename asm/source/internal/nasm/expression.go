@@ -2,7 +2,7 @@ package nasm
 
 import (
 	"cmp"
-	"strings"
+	"slices"
 
 	"com86/asm/internal/x86"
 	"com86/asm/source/internal/object"
@@ -79,7 +79,7 @@ func precedence(operator string) int {
 }
 
 func (n *assembler) expression(c *scan.Cursor) value {
-	n.Enter("brackets")
+	n.Enter()
 	defer n.Leave()
 	v := n.binary(c, 1)
 	if !c.Take("?") {
@@ -136,7 +136,7 @@ func (n *assembler) apply(operator string, x, y value, at scan.Span) value {
 		return value{unknown: true}
 	case x.hasRegisters() || y.hasRegisters():
 		n.BadAddress(at)
-	case y.n == 0 && strings.Contains("// %%", operator):
+	case y.n == 0 && (operator[0] == '/' || operator[0] == '%'):
 		n.Errorf(at, "this divides by zero")
 		return value{unknown: true}
 	}
@@ -175,10 +175,8 @@ func calculate(operator string, x, y int64) int64 {
 		return truth(x != 0 && y != 0)
 	case "^^":
 		return truth((x != 0) != (y != 0))
-	case "!=":
-		return truth(x != y)
 	}
-	return truth(strings.Contains(operator, [...]string{"<", "=", ">"}[1+cmp.Compare(x, y)]))
+	return truth(map[string]bool{"=": x == y, "==": x == y, "!=": x != y, "<>": x != y, "<": x < y, "<=": x <= y, ">": x > y, ">=": x >= y}[operator])
 }
 
 func truth(holds bool) int64 {
@@ -190,11 +188,11 @@ func truth(holds bool) int64 {
 
 func (n *assembler) unary(c *scan.Cursor) value {
 	operator := c.Peek()
-	if operator.Kind != scan.Mark || !strings.Contains("- + ~ !", operator.Key) {
+	if !slices.Contains([]string{"-", "+", "~", "!"}, operator.Key) {
 		return n.primary(c)
 	}
 	c.Next()
-	n.Enter("signs")
+	n.Enter()
 	defer n.Leave()
 	v := n.unary(c)
 	switch operator.Key {
@@ -228,7 +226,7 @@ func (n *assembler) primary(c *scan.Cursor) (v value) {
 		return addressOf(&object.Label{Section: n.Section})
 	case t.Key == "%!":
 		n.Failf(t.Span, noEnvironment)
-	case t.Key == "%" && c.Peek().Kind == scan.Name:
+	case t.Key == "%" && (c.Peek().Kind == scan.Name || c.Peek().Key == "("):
 		n.Failf(t.To(c.Peek().Span), "com86 has no %%%s here. If NASM has, %s", c.Peek().Text, object.UseNASM)
 	default:
 		n.Unexpected(t, "a value")

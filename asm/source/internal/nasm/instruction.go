@@ -82,7 +82,7 @@ func sizeImmediate(in *object.Instruction, strict bool) {
 	case number.Width == x86.Byte && signExtends:
 		number.Floor, number.Exact = x86.Byte, true
 	}
-	if strict && !number.Exact {
+	if (strict || number.Width == x86.Byte) && !number.Exact { // the second makes a shift by 1 the 186's
 		number.Floor = x86.Word
 	}
 }

@@ -29,8 +29,10 @@ type macro struct {
 // call is a macro that is being expanded.
 type call struct {
 	*macro
-	line      *scan.Line
-	label     string
+	line  *scan.Line
+	label string
+	// written is the macro's name as the call has it.
+	written   string
 	arguments []string
 	number    int
 }
@@ -105,9 +107,10 @@ func (n *assembler) callMacro(tokens []scan.Token) bool {
 	arguments := splitArguments(c.Rest, math.MaxInt32)
 	n.Work(len(candidates))
 	m := choose(candidates, len(arguments))
-	if m == nil && len(arguments) > 0 && arguments[len(arguments)-1] == "" { // a comma at the end
-		arguments = arguments[:len(arguments)-1]
-		m = choose(candidates, len(arguments))
+	if last := len(arguments) - 1; last > 0 && tokens[len(tokens)-1].Key == "," { // NASM drops an empty last one if it can
+		if shorter := choose(candidates, last); shorter != nil {
+			m, arguments = shorter, arguments[:last]
+		}
 	}
 	switch {
 	case m == nil && (startsStatement(name.Key) || c.Done() || declared[c.Peek().Key] > 0):
@@ -132,7 +135,7 @@ func (n *assembler) callMacro(tokens []scan.Token) bool {
 	n.Expand(scan.Size(m.body))
 	m.active = true
 	defer func() { m.active = false }()
-	n.block(m.body, &call{m, n.Line, label.Text, arguments, n.unique})
+	n.block(m.body, &call{m, n.Line, label.Text, name.Text, arguments, n.unique})
 	return true
 }
 
@@ -183,7 +186,7 @@ func (n *assembler) substitute(text string, within *call) string {
 
 // percent gives what the start of some text stands for, and how long that start is.
 func (n *assembler) percent(text string, within *call) (put string, length int) {
-	n.Enter("brackets")
+	n.Enter()
 	defer n.Leave()
 	rest := text[1:]
 	dollars := len(rest) - len(strings.TrimLeft(rest, "$"))
@@ -207,7 +210,10 @@ func (n *assembler) percent(text string, within *call) (put string, length int) 
 	case strings.HasPrefix(rest, "%") && syntax.NameLength(rest[1:]) > 0:
 		return fmt.Sprintf("..@%d.", within.number), 2
 	case strings.HasPrefix(rest, "?") && !strings.Contains(directiveOf(n.Line), "define"):
-		return within.name, len(text) - len(strings.TrimLeft(rest, "?"))
+		if strings.HasPrefix(rest, "??") {
+			return within.name, len("%??")
+		}
+		return within.written, len("%?")
 	case digits > 0 && scan.IsDigit(rest[digits-1]):
 		return n.parameter(rest[:digits], within), 1 + digits
 	}
@@ -219,9 +225,10 @@ func (n *assembler) indirect(text string, within *call) (put string, length int)
 	n.Work(len(text))
 	depth := 0
 	for i, c := range []byte(text) {
-		if c == '[' {
+		switch c {
+		case '[':
 			depth++
-		} else if c == ']' {
+		case ']':
 			if depth--; depth == 0 {
 				return scan.Join(n.expand(Split(n.substitute(text[2:i], within)))), i + 1
 			}

@@ -25,8 +25,10 @@ type assembler struct {
 
 type passState struct {
 	// ordered has the sections as they were first named, and current is the one that ENDSTRUC returns to.
-	ordered       []*section
-	current       *section
+	ordered []*section
+	current *section
+	// chosen is the name that SECTION has last given, but not in [ ], for __SECT__.
+	chosen        string
 	absolutesUsed int
 	// scope is the label to which local ones belong.
 	scope     string
@@ -56,7 +58,7 @@ func Assemble(a *object.Assembly, main *scan.File) *object.Result {
 }
 
 func (n *assembler) pass(main *scan.File) {
-	n.passState = passState{externs: map[string]bool{}}
+	n.passState = passState{chosen: ".text", externs: map[string]bool{}}
 	n.enterSection(".text")
 	n.resetPreprocessor()
 	n.block(n.linesOf(main), nil)

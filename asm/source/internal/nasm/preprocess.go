@@ -83,7 +83,7 @@ func directiveOf(line *scan.Line) string {
 
 // block assembles a file, or the body of a macro or a %rep.
 func (n *assembler) block(lines []*scan.Line, within *call) (result flow) {
-	n.Enter("includes, macros and repeats")
+	n.Enter()
 	defer n.Leave()
 	var conditions scan.Conditions
 	for i := 0; i < len(lines) && result == goOn; i++ {

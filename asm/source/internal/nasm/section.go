@@ -43,6 +43,7 @@ func (n *assembler) enterSection(name string) {
 func (n *assembler) section(c *scan.Cursor) {
 	n.enterSection(n.sectionName(c))
 	s := n.current
+	n.chosen = s.Name
 	for !c.Done() {
 		switch attribute := c.Next(); {
 		case attribute.Key == "nobits" || attribute.Key == "progbits":

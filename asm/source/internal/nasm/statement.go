@@ -176,7 +176,7 @@ func (n *assembler) datum(c *scan.Cursor, d *object.Data, size int) {
 		d.HasAddress = n.noteAddress(v) || d.HasAddress
 		return
 	}
-	n.Enter("brackets")
+	n.Enter()
 	defer n.Leave()
 	from := len(d.Bytes)
 	if c.Take("(") {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"com86/asm/internal/x86"
 	"com86/asm/source/internal/scan"
@@ -139,7 +140,7 @@ func (a *Assembly) explainOperands(in *Instruction, name string, failure *x86.Er
 		return fmt.Sprintf("a segment register cannot be loaded with this; write `mov ax, %s` and `mov %s, ax`", a.Written(last.Span), a.Written(first.Span))
 	case first.Kind == x86.Immediate && first.Label != nil && a.LikeNASM:
 		return fmt.Sprintf("%[1]s is an address; write [%[1]s] for what is stored there", a.Written(first.Span))
-	case first.Kind == x86.Immediate && !isPair && strings.Contains("imul idiv", in.Mnemonic):
+	case first.Kind == x86.Immediate && !isPair && slices.Contains([]string{"mul", "imul", "div", "idiv"}, in.Mnemonic):
 		return name + " cannot take a number; move it into a register first"
 	case first.Kind == x86.Immediate && isPair:
 		return "the first operand must be a register or memory, not a number"
@@ -195,6 +196,8 @@ func (a *Assembly) Undefined(name scan.Token, known iter.Seq[string]) {
 		a.Errorf(name.Span, "%[1]s is taken for a name, since a number starts with a digit; write 0%[1]s", name.Text)
 	case advice == "" && letterZero.MatchString(name.Text):
 		a.Errorf(name.Span, "%s has the letter O where a number has a zero", name.Text)
+	case advice == "" && strings.ContainsFunc(name.Text, func(r rune) bool { return r >= utf8.RuneSelf }):
+		a.Errorf(name.Span, "%s is not defined; it has letters that are not Latin, though they may look so", name.Text)
 	case strings.HasPrefix(name.Text, "__") && a.LikeNASM:
 		a.Errorf(name.Span, "%s is not defined. If it is one of NASM's own, %s", name.Text, UseNASM)
 	default:

@@ -2,6 +2,7 @@
 package scan
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -83,6 +84,9 @@ func (f *Files) Open(name string) (*File, error) {
 		return nil, err
 	}
 	content := text.Decode(data)
+	if strings.Contains(content[:min(len(content), 4)], "\x00") {
+		return nil, errors.New("it is not text, or is UTF-16 with no byte order mark; save it as UTF-8")
+	}
 	if f.lines += strings.Count(content, "\n"); f.lines > MaxLines {
 		return nil, fmt.Errorf("a source with its includes may have at most %d lines", MaxLines)
 	}

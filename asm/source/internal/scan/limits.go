@@ -67,10 +67,10 @@ func (b *Budget) Expand(bytes int) {
 	b.Work(bytes)
 }
 
-// Enter goes one level deeper into something, until [Budget.Leave].
-func (b *Budget) Enter(what string) {
+// Enter goes one level deeper, until [Budget.Leave].
+func (b *Budget) Enter() {
 	if b.depth++; b.depth > MaxNesting {
-		b.Fatalf(Span{}, "%s go more than %d deep, which is the limit; does one lead back to itself?", what, MaxNesting)
+		b.Fatalf(Span{}, "includes, macros and brackets go more than %d deep, which is the limit; does one lead back to itself?", MaxNesting)
 	}
 }
 
