@@ -33,6 +33,7 @@ func TestTheDialectIsWorkedOut(t *testing.T) {
 		{small + "assume ds:nothing | hlt | end go", "", source.MASM, "a.asm:4: warning: the program runs on"},
 		{small + "mov [bx], 5 | ret | end go", source.MASM, source.Emu8086, ""},
 		{"model small | codeseg | go: mov [bx], 5 | ret | end go", "", source.MASM, "TASM takes a word"},
+		{small + "mov dl, offset go | ret | end go", "", source.Emu8086, "use a word register"},
 		{"ideal | model small | codeseg | go: ret | end go", "", source.Ideal, ""},
 	} {
 		p, err := assemble(t, source.Options{Prefer: c.prefer}, c.text)

@@ -12,6 +12,8 @@ import (
 // looseSources each leave 7 in BX.
 var looseSources = []string{
 	"mov bx, 7",
+	"org 100h | data segment | n dw 7 | data ends | code segment | go: mov ax, data | mov ds, ax | mov bx, n | code ends | end go",
+	"org 100h | mov si, 2 | mov bx, n+si | ret | n dw 1, 7",
 	"org 100h | mov bx, n | hlt | mov bx, 1 | n dw 7",
 	"org 100h | mov bx, n | n dw 7",
 	"org 100h | mov bx, 7 | jmp done | mov bx, 1 | done: | text: db 'data, not code'",

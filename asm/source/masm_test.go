@@ -46,6 +46,8 @@ var masmSamples = map[string]string{
 
 // Only TASM has these, or only com86.
 var tasmSamples = map[string]string{
+	"local @@ | x: | X: add ax, bx[si] | mov word ptr offset w, bx":                                      "0300 891E0302",
+	"m macro x, y, z | db x, y, z | endm | m 1 + 1 <3> 5 | m 6 7, 8":                                     "020305 060708",
 	"s struc | x dw 1 | y dw 2 | s ends | p macro q | mov dx, q | endm | p s.y":                          "BA0200",
 	"ideal | mov al, [byte high w] | mov ax, [word low d] | n equ 4+1 | db n*2, size w, length w | masm": "A00402 A10D02 06 02 04",
 	"call go pascal, ax, bx | call go c, ax, bx":                                                         "5053E8FBFF 5350E8F6FF83C404",

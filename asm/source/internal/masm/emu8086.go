@@ -77,6 +77,12 @@ func (m *assembler) becomeFlat() {
 	}
 }
 
+// passOver reads a line that would open a segment in a program that has only one. Data that comes first is jumped over.
+func (m *assembler) passOver(c *scan.Cursor) {
+	m.needSegment(false)
+	m.emu.startsLater, c.Rest = m.emu.startsLater || m.firstInstruction == nil, nil
+}
+
 // guessSegment opens one for a line that stands outside any.
 func (m *assembler) guessSegment(isCode bool) {
 	if m.model.name == "" && !m.emu.hasSegments {

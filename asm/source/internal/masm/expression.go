@@ -186,6 +186,8 @@ func (m *assembler) postfix(c *scan.Cursor) value {
 	for {
 		v.span = c.Since(first)
 		switch next := c.Peek(); {
+		case next.Key == "[" && !next.Spaced && x86.BaseOf(first.Key) != 0 && v.isRegister(): // TASM takes BX[SI]
+			v = value{base: x86.BaseOf(first.Key)}
 		case v.isRegister() && next.Key == "[" && v.register.Kind != x86.Segment:
 			return v
 		case v.isType && next.Key == "[" && !m.ideal && m.dialect != Emu8086:

@@ -145,6 +145,8 @@ func (m *assembler) adapt(in *object.Instruction, values []value) {
 	case first.Unknown || last.Unknown || in.Mnemonic == "push" || in.Mnemonic == "pop":
 	case last.IsSegment && first.Width == x86.Byte:
 		m.Failf(last.Span, "a segment's address is a word; move it into AX")
+	case isPair && first.Width == x86.Byte && last.Kind == x86.Immediate && last.Label != nil && values[1].isOffset:
+		m.doubtfully(last.Span, "an address is a word, and a byte holds only its low half; use a word register, such as DX")
 	case first.Kind == x86.Memory && first.Width == 0 && (!isPair || last.Kind == x86.Immediate):
 		first.Width = m.guessWidth(*first, *last, isPair)
 	case isPair && m.dialect <= TASM && first.Kind != last.Kind && last.Kind != x86.Immediate && first.Width+last.Width == x86.Byte+x86.Word:
@@ -215,6 +217,8 @@ func (m *assembler) adaptString(in *object.Instruction) bool {
 func (m *assembler) isMemory(v value) bool {
 	switch {
 	case v.base != 0 || v.override.Set:
+		return true
+	case v.isOffset && v.isCast && v.label != nil && m.dialect != Emu8086: // to TASM, WORD PTR undoes OFFSET
 		return true
 	case v.isOffset || v.label == nil:
 		return v.bracketed && (m.ideal || m.dialect == Emu8086) || v.frame != nil && !v.isOffset

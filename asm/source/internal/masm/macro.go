@@ -152,8 +152,8 @@ func (m *assembler) macroNamed(t scan.Token) *macro {
 // call expands a macro with the text of its arguments, and gives what EXITM has given.
 func (m *assembler) call(d *macro, text string) string {
 	arguments := splitArguments(text)
-	if len(arguments) == 1 && len(d.parameters) > 1 && !arguments[0].literal {
-		arguments = splitAtBlanks(arguments[0].text)
+	if len(arguments) < len(d.parameters) {
+		arguments = splitAtBlanks(arguments)
 	}
 	values := map[string]string{}
 	for i, p := range d.parameters {
@@ -176,18 +176,25 @@ func (m *assembler) call(d *macro, text string) string {
 }
 
 // splitAtBlanks is for MASM 5, where blanks part arguments as commas do.
-func splitAtBlanks(text string) (arguments []argument) {
-	tokens := Split(text)
-	if slices.ContainsFunc(tokens, func(t scan.Token) bool { return t.Key == "ptr" || t.Key == "offset" || precedence(t.Key) > 0 }) {
-		return []argument{{text: text}}
-	}
-	for i, t := range tokens {
-		if i == 0 || t.Spaced {
-			arguments = append(arguments, argument{})
+func splitAtBlanks(arguments []argument) (split []argument) {
+	for _, a := range arguments {
+		tokens := Split(a.text)
+		if a.literal || len(tokens) == 0 {
+			split = append(split, a)
+			continue
 		}
-		arguments[len(arguments)-1].text += t.Text
+		isOperator := func(t scan.Token) bool { return precedence(t.Key) > 0 || t.Key == "ptr" || t.Key == ":" }
+		start, depth := 0, 0
+		for i, t := range tokens[1:] {
+			before := tokens[i]
+			depth += map[string]int{"<": 1, "(": 1, "[": 1, ">": -1, ")": -1, "]": -1}[before.Key]
+			if t.Spaced && depth == 0 && !isOperator(t) && !isOperator(before) && operators[before.Key] == nil && types[before.Key] == nil && t.Key != "dup" && before.Key != "dup" {
+				split, start = append(split, splitArguments(a.text[start:before.End])...), t.At
+			}
+		}
+		split = append(split, splitArguments(a.text[start:])...)
 	}
-	return arguments
+	return split
 }
 
 // callFunction reads the arguments in brackets.

@@ -117,8 +117,7 @@ func (m *assembler) switchTo(which simplified, c *scan.Cursor) {
 		c.Rest = nil
 	}
 	if m.emu.flat {
-		m.needSegment(false)
-		m.emu.startsLater = m.emu.startsLater || which.class != "code" && m.firstInstruction == nil
+		m.passOver(c)
 		return
 	}
 	m.open = nil

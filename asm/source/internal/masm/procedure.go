@@ -185,6 +185,9 @@ func (m *assembler) arg(c *scan.Cursor) {
 }
 
 func (m *assembler) local(c *scan.Cursor) {
+	if c.Take("@@") { // TASM takes it for LOCALS
+		return
+	}
 	p := m.currentProcedure(c.Last)
 	if p.begun && p.hasFrame() {
 		m.Failf(c.Last.Span, "LOCAL belongs before the procedure's first instruction")

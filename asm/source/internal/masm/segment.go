@@ -128,6 +128,11 @@ func (m *assembler) enter(s *segment) {
 var alignments = map[string]int{"byte": 1, "word": 2, "dword": 4, "para": 16, "page": 256}
 
 func (m *assembler) segment(name scan.Token, c *scan.Cursor) {
+	if m.emu.flat {
+		m.passOver(c)
+		m.set(m.declare(name.Key, name, counterSymbol), value{segment: m.bySection[m.Section]})
+		return
+	}
 	m.emu.hasSegments = true
 	s := m.segmentNamed(name, slices.ContainsFunc(c.Rest, func(t scan.Token) bool { return t.Key == "public" || t.Key == "stack" }))
 	m.enter(s)
@@ -156,14 +161,12 @@ func (m *assembler) ends(name scan.Token, c *scan.Cursor) {
 	switch last := len(m.open) - 1; {
 	case len(m.structures) > 0:
 		m.endStructure()
+	case m.emu.flat:
 	case last < 0:
 		m.loosely(c.Last.Span, "this ENDS has no SEGMENT")
 	default:
 		if name.Key != "" && name.Key != scan.Lower(m.open[last].Name) {
 			m.doubtfully(name.Span, "the segment that is open is %s, not %s", m.open[last].Name, name.Text)
-		}
-		if m.emu.flat {
-			return
 		}
 		if m.open, m.Section = m.open[:last], nil; last > 0 {
 			m.Section = m.open[last-1].Section

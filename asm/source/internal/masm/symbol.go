@@ -222,7 +222,9 @@ func (m *assembler) codeLabel(t scan.Token, isGlobal bool) {
 	m.needSegment(true)
 	m.prologue()
 	var s *symbol
-	switch {
+	switch same := m.find(t); {
+	case same != nil && same.pass == m.Pass && same.own.Section == m.Section && same.own.Offset == m.Section.Here && same.value.typ == nearType:
+		return // TASM does not mind a label twice at one place
 	case t.Key == "@@":
 		m.anonymous++
 		s = m.declare(anonymousKey(m.anonymous), t, fixedSymbol)

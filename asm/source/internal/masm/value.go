@@ -100,6 +100,10 @@ func (m *assembler) scalar(v value) int64 {
 }
 
 func (m *assembler) add(x, y value) value {
+	if m.dialect == Emu8086 && x.isVariable && y.isRegister() { // table+si
+		defer func(before bool) { m.takesAddress = before }(m.takesAddress)
+		m.takesAddress = true
+	}
 	x, y = m.plain(x), m.plain(y)
 	x.span = x.span.To(y.span)
 	if x.base&y.base != 0 || !(x.base | y.base).Valid() {
