@@ -46,7 +46,7 @@ func (c *testCase) run(ctx context.Context) {
 // choose sets the name and the path.
 func (c *testCase) choose(ctx context.Context) error {
 	switch s := c.submission; {
-	case s.Class != "" && c.secrets.AreLinkedBy(s.Path):
+	case c.secrets.AreLinkedBy(s):
 		c.name = s.Path
 		return hostfs.Error(s.Path, errors.New("it is a link to something that is not part of this submission"))
 	case s.Path == "":

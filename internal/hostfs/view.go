@@ -84,7 +84,7 @@ func (v *View) reach(name string, use func(folder fs.FS, below string) error) er
 	}
 	path := HostPath(name)
 	isSource := func() bool { return HasExtension(RealPath(path), ".asm", ".inc", ".mac") || IsFolder(path) }
-	if name == FSPath(v.Own) && !IsFolder(v.Own) || v.AnySource && isSource() {
+	if !IsFolder(v.Own) && name == FSPath(v.Own) || v.AnySource && isSource() {
 		return use(os.DirFS(filepath.Dir(path)), fsName(filepath.Base(path)))
 	}
 	for i, folder := range slices.Concat([]string{v.Own}, v.Shared) {

@@ -56,13 +56,13 @@ func (s *Secrets) holds(path string) bool {
 	return true
 }
 
-// AreLinkedBy reports whether an entry of the class's folder is a link that could earn marks
-// with another's work. Only one to a folder elsewhere, such as a student's repository, is not.
-func (s *Secrets) AreLinkedBy(entry string) bool {
-	target := hostfs.RealPath(entry)
-	if target == filepath.Join(hostfs.RealPath(filepath.Dir(entry)), filepath.Base(entry)) {
+// AreLinkedBy reports whether a submission of a class is a link that could earn marks with
+// another's work. Only one to a folder elsewhere, such as a student's repository, is not.
+func (s *Secrets) AreLinkedBy(submission Submission) bool {
+	if !submission.isLink {
 		return false
 	}
+	target := hostfs.RealPath(submission.Path)
 	holdsOne := slices.ContainsFunc(slices.Collect(maps.Keys(s.real())), func(secret string) bool { return hostfs.IsWithin(secret, target) })
 	return !hostfs.IsFolder(target) || s.holds(target) || holdsOne
 }

@@ -24,7 +24,8 @@ type Submission struct {
 	Path     string
 	IsFolder bool
 	// Class is the folder of all the submissions, if it came from one.
-	Class string
+	Class  string
+	isLink bool
 }
 
 // FindSubmissions takes each folder and each program in dir for a student's.
@@ -33,7 +34,7 @@ func FindSubmissions(dir string) (submissions []Submission, ignored []string, er
 	entries, err := hostfs.List(dir)
 	for _, e := range entries {
 		// A link that leads nowhere is still somebody's.
-		s := Submission{Name: e.Name, Path: e.Path, IsFolder: e.IsFolder || e.IsBroken, Class: dir}
+		s := Submission{Name: e.Name, Path: e.Path, IsFolder: e.IsFolder || e.IsBroken, Class: dir, isLink: e.IsLink}
 		if isClutter(e) || !s.IsFolder && !isProgram(s.Name) {
 			ignored = append(ignored, s.Name)
 		} else {

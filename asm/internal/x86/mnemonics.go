@@ -27,7 +27,7 @@ func Knows(mnemonic string) bool { return forms[mnemonic].encode != nil }
 // Mnemonics lists those that [Knows] knows.
 func Mnemonics() iter.Seq[string] { return maps.Keys(forms) }
 
-var forms = map[string]form{}
+var forms = make(map[string]form, 160)
 
 func define(least, most int, encoders map[string]func(*encoder)) {
 	for mnemonic, encode := range encoders {

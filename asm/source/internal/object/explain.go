@@ -3,7 +3,6 @@ package object
 import (
 	"fmt"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -179,10 +178,13 @@ func (a *Assembly) Mismatch(first, last Operand) string {
 	return text + "both must have the same size"
 }
 
-var (
-	bareHex    = regexp.MustCompile(`(?i)^[a-f][0-9a-f]*h$`)
-	letterZero = regexp.MustCompile(`(?i)^[o0-9a-f]+h$`)
-)
+// isHex reports whether a word has only some digits, and then an H.
+func isHex(word scan.Token, digits string) bool {
+	number, ok := strings.CutSuffix(word.Key, "h")
+	return ok && number != "" && strings.Trim(number, digits) == ""
+}
+
+const hexDigits = "0123456789abcdef"
 
 // Undefined reports a name that has no definition, once.
 func (a *Assembly) Undefined(name scan.Token, known iter.Seq[string]) {
@@ -192,9 +194,9 @@ func (a *Assembly) Undefined(name scan.Token, known iter.Seq[string]) {
 		return
 	}
 	switch advice := a.Suggest(name.Text, known); {
-	case bareHex.MatchString(name.Text):
+	case isHex(name, hexDigits):
 		a.Errorf(name.Span, "%[1]s is taken for a name, since a number starts with a digit; write 0%[1]s", name.Text)
-	case advice == "" && letterZero.MatchString(name.Text):
+	case advice == "" && isHex(name, hexDigits+"o"):
 		a.Errorf(name.Span, "%s has the letter O where a number has a zero", name.Text)
 	case advice == "" && strings.ContainsFunc(name.Text, func(r rune) bool { return r >= utf8.RuneSelf }):
 		a.Errorf(name.Span, "%s is not defined; it has letters that are not Latin, though they may look so", name.Text)
@@ -211,9 +213,9 @@ const UseNASM = "the source needs --assembler nasm"
 // BadNumber fails at a number that has a wrong digit.
 func (a *Assembly) BadNumber(t scan.Token) {
 	switch a.RefuseLookalike(t); {
-	case strings.Trim(t.Key, "0123456789abcdef") == "" && strings.Trim(t.Key, "0123456789") != "":
+	case strings.Trim(t.Key, hexDigits) == "" && strings.Trim(t.Key, "0123456789") != "":
 		a.Failf(t.Span, "%[1]s is not a number; in hexadecimal it is %[1]sh", t.Text)
-	case letterZero.MatchString(t.Text) && strings.Contains(t.Key, "o"):
+	case isHex(t, hexDigits+"o") && strings.Contains(t.Key, "o"):
 		a.Failf(t.Span, "%s has the letter O where a number has a zero", t.Text)
 	}
 	a.Failf(t.Span, "%.40s is not a number of at most 64 bits, and a name cannot start with a digit", t.Text)

@@ -2,13 +2,14 @@ package object
 
 import (
 	"strings"
+	"sync"
 
 	"com86/asm/internal/x86"
 	"com86/asm/source/internal/scan"
 )
 
 // laterWords has the chip for the instructions and registers that an 8086 and a 186 lack.
-var laterWords = func() map[string]string {
+var laterWords = sync.OnceValue(func() map[string]string {
 	words := map[string]string{}
 	for chip, list := range map[string]string{
 		"an 8087": `f2xm1 fabs fadd faddp fbld fbstp fchs fclex fcom fcomp fcompp fdecstp fdisi fdiv fdivp fdivr fdivrp feni ffree fiadd
@@ -36,15 +37,15 @@ var laterWords = func() map[string]string {
 		}
 	}
 	return words
-}()
+})
 
 // IsLater reports whether a word in lower case is an instruction or a register of a later chip.
-func IsLater(word string) bool { return laterWords[word] != "" }
+func IsLater(word string) bool { return laterWords()[word] != "" }
 
 // RefuseLater fails at a word of a later chip. Only the first line with that word gets an error.
 func (a *Assembly) RefuseLater(word scan.Token) {
 	type later string
-	chip := laterWords[word.Key]
+	chip := laterWords()[word.Key]
 	if chip == "" {
 		return
 	}
