@@ -72,7 +72,9 @@ func (j *job) choose() *reading {
 	return best
 }
 
+// warn puts a warning first, in place of any other for its line.
 func (r *reading) warn(line *scan.Line, at scan.Span, text string) {
+	r.Warnings = slices.DeleteFunc(r.Warnings, func(m scan.Message) bool { return m.Line == line })
 	r.Warnings = slices.Insert(r.Warnings, 0, scan.Message{Line: line, Span: at, Text: text})
 }
 

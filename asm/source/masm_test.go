@@ -46,6 +46,8 @@ var masmSamples = map[string]string{
 
 // Only TASM has these, or only com86.
 var tasmSamples = map[string]string{
+	"t textequ <7> | % db t | %nolist | nop macro | db 1 | endm | nop | purge nop | nop":                 "07 01 90",
+	"option language:pascal, prologue:none, epilogue:none | f proc x:word | mov ax, x | ret | f endp":    "8B4604 C3",
 	"local @@ | x: | X: add ax, bx[si] | mov word ptr offset w, bx":                                      "0300 891E0302",
 	"m macro x, y, z | db x, y, z | endm | m 1 + 1 <3> 5 | m 6 7, 8":                                     "020305 060708",
 	"s struc | x dw 1 | y dw 2 | s ends | p macro q | mov dx, q | endm | p s.y":                          "BA0200",

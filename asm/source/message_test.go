@@ -71,6 +71,8 @@ var nasmMistakes = map[string]mistake{
 }
 
 var masmMistakes = map[string]mistake{
+	"display text":                        {"no macro display", "display"},
+	"%rotate 1":                           {"not an instruction", "%rotate"},
 	"call print_num":                      {"DEFINE_PRINT_NUM", "print_num"},
 	"mov ах, 1":                           {"not Latin", "ах"},
 	"mov al, 256":                         {"out of range for a byte", "256"},

@@ -11,6 +11,7 @@ import (
 
 	"com86/internal/debugger"
 	"com86/internal/run"
+	"com86/internal/testkit"
 )
 
 // printsAndSpins is: mov ax, 0E41h; int 10h; inc bx; jmp back to the INC.
@@ -86,4 +87,17 @@ func FuzzCommands(f *testing.F) {
 		s := newSession(t, io.Discard, 1000)
 		require.NoError(t, s.Run(t.Context(), FromPipe(strings.NewReader(commands[:min(len(commands), 200)])), nil))
 	})
+}
+
+func TestAVariableIsPrintedByItsDeclaredType(t *testing.T) {
+	path := testkit.WriteFile(t, t.TempDir(), "a.asm", []byte("org 100h\nret\nlist dw 500, -4\npair db 1, 2"))
+	spec, err := new(run.Loader).Open(t.Context(), path, nil)
+	require.NoError(t, err)
+	d, err := debugger.New(spec, nil, 100)
+	require.NoError(t, err)
+	var out strings.Builder
+	t.Cleanup(d.Close)
+	require.NoError(t, New(d, &out).Run(t.Context(), FromPipe(strings.NewReader("print list\nprint pair")), nil))
+	assert.Contains(t, out.String(), "list = 2 elements of 2 bytes\n  +0    01F4 (500)\n  +2    FFFC (65532, -4)\n")
+	assert.Contains(t, out.String(), "pair = 2 bytes\n")
 }

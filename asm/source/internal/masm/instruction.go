@@ -247,6 +247,9 @@ func (m *assembler) operand(v value, mnemonic string, isDestination bool) object
 		m.emu.readsAddress = m.emu.readsAddress || v.label == nil && v.base == 0 && !v.override.Set && mnemonic != "lea"
 	case v.bracketed && isDestination && !v.unknown:
 		m.Failf(v.span, "MASM takes a number in [ ] for a mere number; write ds:%s", m.Written(v.span))
+	case v.bracketed && !v.unknown && v.label == nil && m.dialect == TASM:
+		o.Kind = x86.Immediate
+		m.Warnf(v.span, "MASM and TASM take a number in [ ] for a mere number; for memory, write ds:%s", m.Written(v.span))
 	default:
 		if o.Kind = x86.Immediate; v.typ.isCode() && v.label != nil && !v.isOffset && v.label.Name != "" && m.dialect <= TASM && !x86.IsBranch(mnemonic) {
 			m.Warnf(v.span, "this is taken for the label's address, but MASM 5 would use what is stored there; write OFFSET or WORD PTR")

@@ -135,6 +135,14 @@ func (m *assembler) defineMacro(name scan.Token, c *scan.Cursor, body []*scan.Li
 	}
 }
 
+func (m *assembler) purge(c *scan.Cursor) {
+	for more := true; more; more = c.Take(",") {
+		if s := m.known(macroKey(m.ExpectName(c, "a macro's name").Key)); s != nil {
+			s.macro = nil
+		}
+	}
+}
+
 // macroKey keeps macros apart from labels, since emu8086 lets one have the other's name.
 func macroKey(key string) string { return scopedKey("macro", key) }
 

@@ -69,9 +69,10 @@ type module struct {
 }
 
 type moduleState struct {
-	ideal, ended bool
-	radix        int
-	model        model
+	ideal, ended           bool
+	noPrologue, noEpilogue bool
+	radix                  int
+	model                  model
 	// open has the segments that have not been closed, and lastCode the latest that has got an instruction.
 	open     []*segment
 	lastCode *segment

@@ -213,7 +213,10 @@ func (m *assembler) prologue() {
 		return
 	}
 	p := m.procedures[len(m.procedures)-1]
-	if p.begun = true; p.hasFrame() {
+	if p.begun = true; m.noPrologue {
+		return
+	}
+	if p.hasFrame() {
 		m.generate("push bp\nmov bp, sp")
 	}
 	if p.hasFrame() && p.localSize > 0 {
@@ -234,6 +237,12 @@ func (m *assembler) ret(in *object.Instruction) {
 		return
 	}
 	p := m.procedures[len(m.procedures)-1]
+	if p.typ == farType {
+		in.Mnemonic = "retf"
+	}
+	if m.noEpilogue {
+		return
+	}
 	for _, name := range slices.Backward(p.uses) {
 		m.generate("pop %s", name)
 	}
@@ -242,9 +251,6 @@ func (m *assembler) ret(in *object.Instruction) {
 	}
 	if p.hasFrame() {
 		m.generate("pop bp")
-	}
-	if p.typ == farType {
-		in.Mnemonic = "retf"
 	}
 	if len(in.Operands) == 0 && p.popsArguments() && p.parameterSize > 0 {
 		in.Operands = []object.Operand{m.operand(value{n: int64(p.parameterSize)}, "", false)}

@@ -19,9 +19,10 @@ var (
 
 // ignored shape only a listing, or choose what com86 always does.
 const ignored = `title subttl subtitle page name .list .xlist .nolist .listall .listif .nolistif .listmacro .listmacroall .nolistmacro
-	.sall .lall .xall .lfcond .sfcond .tfcond .cref .xcref .nocref echo display includelib dosseg .dosseg .seq option purge
+	.sall .lall .xall .lfcond .sfcond .tfcond .cref .xcref .nocref echo includelib dosseg .dosseg .seq
 	jumps nojumps locals nolocals smart nosmart warn nowarn quirks masm51 nomasm51 version multerrs nomulterrs emul noemul
-	.8087 .287 .387 .no87 p8087 p287 p387 pno87`
+	.8087 .287 .387 .no87 p8087 p287 p387 pno87 %out %title %subttl %newpage %pagesize %list %nolist %macs %nomacs %incl %noincl %conds %noconds
+	%ctls %noctls %syms %nosyms %cref %nocref %crefall %crefref %crefuref %trunc %notrunc %text %bin %pcnt %linum %depth %tabsize %pushlctl %poplctl`
 
 func init() {
 	namingDirectives = map[string]func(*assembler, scan.Token, *scan.Cursor){
@@ -37,6 +38,7 @@ func init() {
 		"even": (*assembler).align, "evendata": (*assembler).align, "align": (*assembler).align, ".radix": (*assembler).setRadix, "radix": (*assembler).setRadix,
 		"public": (*assembler).public, "extrn": (*assembler).extern, "extern": (*assembler).extern, "externdef": (*assembler).extern, "global": (*assembler).extern,
 		"local": (*assembler).local, "arg": (*assembler).arg, "uses": (*assembler).uses, "invoke": (*assembler).invoke,
+		"option": (*assembler).option, "purge": (*assembler).purge, "display": (*assembler).display,
 		"ideal": func(m *assembler, _ *scan.Cursor) { m.ideal = true },
 		"masm":  func(m *assembler, _ *scan.Cursor) { m.ideal = false },
 		"endm":  func(m *assembler, c *scan.Cursor) { m.loosely(c.Last.Span, "this ENDM has no MACRO"); c.Rest = nil },
@@ -70,8 +72,10 @@ func (m *assembler) statement(c *scan.Cursor) {
 		return
 	case first.Key == "#":
 		m.emu8086Setting(c)
-	case strings.HasPrefix(first.Key, "%"): // TASM's directives for the listing, and %OUT
-		return
+	case c.Take("%"): // it asks for the text macros to be put in, which they always are
+		m.Enter()
+		defer m.Leave()
+		m.statement(c)
 	case m.isNamed(c):
 		m.named(c)
 	case m.macroNamed(first) != nil:
@@ -184,8 +188,9 @@ func (m *assembler) unknownStatement(word scan.Token, c *scan.Cursor) {
 	m.Work(len(m.symbols))
 	second := c.Peek()
 	isInstruction := m.Suggest(word.Key, x86.Mnemonics()) != "" && len(word.Key) > 2 || isRegister(second) || object.IsLater(word.Key)
-	if word.Kind == scan.Name && m.known(word.Key) == nil || m.known(word.Key) != nil && m.known(word.Key).value.unknown {
-		m.symbolAt(word.Key, word).pass, m.symbols[word.Key].value, m.symbols[word.Key].line = m.Pass, value{unknown: true}, m.Line
+	if s := m.known(word.Key); word.Kind == scan.Name && (s == nil || s.value.unknown) {
+		s = m.symbolAt(word.Key, word)
+		s.pass, s.value, s.line = m.Pass, value{unknown: true}, m.Line
 	}
 	switch {
 	case isInstruction || word.Kind != scan.Name || word.Key[0] == '.':
@@ -219,6 +224,33 @@ func (m *assembler) include(c *scan.Cursor) {
 	m.Expand(0)
 	m.block(file.Lines)
 	m.Line = line
+}
+
+// display is TASM's message while assembling. Students also call their own macros so.
+func (m *assembler) display(c *scan.Cursor) {
+	if word := c.Last; c.Next().Kind != scan.String {
+		m.Failf(word.Span, "there is no macro %s above this line", word.Text)
+	}
+}
+
+// option heeds those that change the code.
+func (m *assembler) option(c *scan.Cursor) {
+	for !c.Done() {
+		name := c.Next()
+		if !c.Take(":") {
+			continue
+		}
+		switch setting := c.Next().Key; {
+		case name.Key == "language":
+			m.model.language = setting
+		case name.Key == "prologue" && (setting == "none" || setting == "prologuedef"):
+			m.noPrologue = setting == "none"
+		case name.Key == "epilogue" && (setting == "none" || setting == "epiloguedef"):
+			m.noEpilogue = setting == "none"
+		case name.Key == "prologue" || name.Key == "epilogue" || name.Key == "offset" && setting != "group":
+			m.Failf(c.Since(name), "com86 does not have this option")
+		}
+	}
 }
 
 func (m *assembler) setRadix(c *scan.Cursor) {

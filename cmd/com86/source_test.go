@@ -1,0 +1,60 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"com86/internal/testkit"
+)
+
+func TestBuildWritesASourcesFilesAndReplacesOnlyItsOwn(t *testing.T) {
+	const source = ".model small\n.stack\n.data\ntotal dw 7\n.code\n.startup\n.exit 0\nend\n"
+	inFolder(t, "sum.asm", source, "t.scn", "program SUM.EXE\nexpect exit 0\nexpect memory total 07 00\n")
+	require.Zero(t, com86(t, "", "build", "sum.asm", "-o", ".").code)
+	assert.Regexp(t, `0700 +total dw 7 +sum.asm:4`, string(read(t, "SUM.LST")))
+	assert.Zero(t, com86(t, "", "test", "t.scn").code, "the map has the label")
+
+	testkit.WriteFile(t, ".", "sum.asm", []byte(source+"; changed\n"))
+	assert.Zero(t, com86(t, "", "build", "sum.asm", "-o", ".").code)
+	for _, name := range []string{"SUM.LST", "SUM.EXE"} {
+		before := read(t, name)
+		testkit.WriteFile(t, ".", name, append(before, "mine"...))
+		got := com86(t, "", "build", "sum.asm", "-o", ".")
+		assert.Equal(t, exitBadInput, got.code)
+		assert.Contains(t, got.stderr, name)
+		testkit.WriteFile(t, ".", name, before)
+	}
+}
+
+func TestOneCodePageServesTheSourceTheScriptAndTheText(t *testing.T) {
+	const source = "org 100h\nmov ah, 1\nint 21h\ncmp al, 'д'\njne done\nmov dx, text\nmov ah, 9\nint 21h\ndone: ret\ntext: db 'а', YES, '$'\n"
+	inFolder(t, "a.asm", source, "b.asm", "%define YES '?'\n"+source, "t.scn", "program a.asm\ncodepage 866\ndefine YES \"'!'\"\nkey д\nexpect \"да!\"\nexpect output \"а!\"\n")
+	flags := []string{"--codepage", "866", "--define", "YES='!'"}
+	assert.Equal(t, "да!", com86(t, "д", append(append([]string{"run"}, flags...), "a.asm")...).stdout)
+	assert.Zero(t, com86(t, "", "test", "t.scn").code)
+	assert.Contains(t, com86(t, "", "run", "a.asm").stderr, "--codepage 866 has it")
+	assert.Contains(t, com86(t, "", "run", "--codepage", "1251", "a.asm").stderr, "choose one of 437 850")
+
+	require.Equal(t, exitFailed, com86(t, "", append([]string{"compare", "a.asm", "b.asm", "--scripts", "found"}, flags...)...).code)
+	assert.Zero(t, com86(t, "", "test", "found", "--program", "a.asm").code, "the script has the settings")
+	assert.Equal(t, exitFailed, com86(t, "", "test", "found", "--program", "b.asm").code)
+}
+
+func TestYourOwnSourceReadsLibrariesButNoOtherFileFromOutside(t *testing.T) {
+	inFolder(t, "work/a.asm", "%include '../lib/exit.inc'", "lib/exit.inc", "ret", "work/b.asm", "incbin '../lib/key'", "lib/key", "\xC3")
+	require.NoError(t, os.Chdir("work"))
+	assert.Zero(t, com86(t, "", "run", "a.asm").code)
+	assert.Contains(t, com86(t, "", "run", "b.asm").stderr, "name its folder with --include")
+	assert.Zero(t, com86(t, "", "run", "--include", filepath.Join("..", "lib"), "b.asm").code)
+	assert.Contains(t, com86(t, "", "run", "--include", "gone", "b.asm").stderr, "no such folder")
+}
+
+func TestASourceThatAsksForA186GetsOne(t *testing.T) {
+	inFolder(t, "a.asm", ".model tiny\n.286\n.code\n.startup\npusha\npopa\nret\nend")
+	assert.Zero(t, com86(t, "", "run", "a.asm").code)
+	assert.Equal(t, exitStopped, com86(t, "", "run", "--cpu", "8086", "a.asm").code)
+}
