@@ -45,7 +45,6 @@ var notRun = map[string][]string{
 	},
 	"it installs software on the computer": {
 		"go install ./cmd/com86",
-		"sudo apt-get install -y nasm",
 		"(cd tools/com86 && go install ./cmd/com86)",
 	},
 	"it needs the reader's own module": {
