@@ -14,7 +14,7 @@ func disasmCommand() *cobra.Command {
 		Short: "Print NASM source that assembles back to the same bytes",
 		Long:  "Print NASM source that assembles back to the same bytes, for any file or game.\nA .MAP beside the file supplies the labels.",
 		Example: `  com86 disasm tictac
-  com86 disasm duel > duel.asm && nasm -fbin duel.asm -o DUEL.COM`,
+  com86 disasm duel > duel.asm && com86 build duel.asm -o out`,
 		Args: cobra.MatchAll(needs("a file"), cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var loader run.Loader
