@@ -36,20 +36,12 @@ func (it *item) encodeInstruction(buffer []byte) ([]byte, error) {
 		return encoded, fmt.Errorf("%s repeats only movs, cmps, scas, lods and stos", it.prefixes.Repeat)
 	case it.prefixes.conflict:
 		return encoded, errors.New("an instruction takes one repeat prefix and one segment override")
-	case in.Needs186, isShift(it.mnemonic) && it.operands[1].value.symbolic():
+	case in.Needs186, x86.IsShift(it.mnemonic) && it.operands[1].value.symbolic():
 		return encoded, fmt.Errorf("cannot take %s; pushing a number, or a count other than 1 or cl, needs an 80186", it.operandText())
 	case failure != nil:
 		return encoded, it.explain(failure)
 	}
 	return encoded, nil
-}
-
-func isShift(mnemonic string) bool {
-	switch mnemonic {
-	case "rol", "ror", "rcl", "rcr", "shl", "sal", "shr", "sar":
-		return true
-	}
-	return false
 }
 
 // explain puts an error in terms of this package.

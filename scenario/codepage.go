@@ -20,14 +20,11 @@ var charmaps = map[CodePage]*charmap.Charmap{
 	860: charmap.CodePage860, 862: charmap.CodePage862, 863: charmap.CodePage863, 865: charmap.CodePage865, 866: charmap.CodePage866,
 }
 
-// CodePages lists those that there are.
-func CodePages() []CodePage { return slices.Sorted(maps.Keys(charmaps)) }
-
-// ParseCodePage reads the number of one of [CodePages].
+// ParseCodePage reads the number of one. Its error lists those that there are.
 func ParseCodePage(text string) (CodePage, error) {
 	n, err := strconv.ParseUint(text, 10, 16)
 	if err != nil || charmaps[CodePage(n)] == nil {
-		return 0, fmt.Errorf("there is no code page %.20q; choose one of %s", text, strings.Trim(fmt.Sprint(CodePages()), "[]"))
+		return 0, fmt.Errorf("there is no code page %.20q; choose one of %s", text, strings.Trim(fmt.Sprint(slices.Sorted(maps.Keys(charmaps))), "[]"))
 	}
 	return CodePage(n), nil
 }

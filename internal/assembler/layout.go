@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"com86/asm/disasm"
+	"com86/internal/display"
 )
 
 // layout collects a listing's lines and labels. Each reaches up to the next one
@@ -54,7 +55,7 @@ func (l *layout) addSymbol(sectionName string, offset int, name string) {
 	if !known || address < 0 || in.unloaded && address > in.end || isMacrosOwn {
 		return
 	}
-	symbol := disasm.Region{Address: address, Name: oneLine(name)}
+	symbol := disasm.Region{Address: address, Name: display.Line(name)}
 	if in.unloaded {
 		symbol.Kind = disasm.Variable
 		symbol.Size = in.end - address

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"com86/internal/display"
 	"com86/internal/hostfs"
 	"com86/internal/include"
 )
@@ -131,9 +132,9 @@ func (s *masmSource) inOwnNames(said string) string {
 	return taggedName().ReplaceAllStringFunc(said, func(place string) string {
 		number, err := strconv.Atoi(taggedName().FindStringSubmatch(place)[1])
 		if err != nil || number < 1 || len(s.authors) == 0 {
-			return oneLine(filepath.Base(s.job.Path))
+			return display.Line(filepath.Base(s.job.Path))
 		}
 		line := s.lines[s.authors[min(number, len(s.authors))-1]]
-		return fmt.Sprintf("%s(%d)", oneLine(line.file), line.number)
+		return fmt.Sprintf("%s(%d)", display.Line(line.file), line.number)
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"com86/internal/display"
 	"com86/internal/hostfs"
 	"com86/internal/include"
 )
@@ -199,7 +200,7 @@ func (j *nasmJob) collect(warnings string) (*Built, error) {
 	built.Symbols = parsed.toMap(image)
 	if parsed.lacksOrigin() {
 		built.Warnings = strings.TrimSpace(fmt.Sprintf("%s\n%s: warning: DOS loads a .COM at 100h, but the source's origin is %Xh, "+
-			"so the address of each variable is wrong: begin with `org 100h`", warnings, oneLine(filepath.Base(j.job.Path)), parsed.origin))
+			"so the address of each variable is wrong: begin with `org 100h`", warnings, display.Line(filepath.Base(j.job.Path)), parsed.origin))
 	}
 	return built, nil
 }

@@ -21,13 +21,7 @@ type sourceLine struct {
 
 // region describes bytes that the line made.
 func (l sourceLine) region(address int, kind disasm.Kind) disasm.Region {
-	return disasm.Region{Address: address, Kind: kind, Name: oneLine(fmt.Sprintf("%s:%d", l.file, l.number)), Text: oneLine(l.text)}
-}
-
-// oneLine makes text fit into one line of a report.
-func oneLine(text string) string {
-	const longest = 160
-	return display.Text(fmt.Sprintf("%.*s", longest, strings.Join(strings.Fields(text), " ")))
+	return disasm.Region{Address: address, Kind: kind, Name: display.Line(fmt.Sprintf("%s:%d", l.file, l.number)), Text: display.Line(l.text)}
 }
 
 // pattern is compiled when it is first used, so that com86 starts no slower for it.

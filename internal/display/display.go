@@ -30,6 +30,12 @@ var lineEscaper = strings.NewReplacer("\n", `\n`, "\t", `\t`)
 // forge a line of a report.
 func Name(name string) string { return lineEscaper.Replace(Text(name)) }
 
+// Line makes text fit into one line of a report.
+func Line(text string) string {
+	const longest = 160
+	return Text(fmt.Sprintf("%.*s", longest, strings.Join(strings.Fields(text), " ")))
+}
+
 // Clip shortens a line that would flood a report.
 func Clip(line string) string {
 	if clipped := fmt.Sprintf("%.200s", line); len(clipped) < len(line) {

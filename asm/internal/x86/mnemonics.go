@@ -82,3 +82,12 @@ func init() {
 		forms[mnemonic] = form{relative(opcode), 1, 1, opcode}
 	}
 }
+
+// IsShift reports whether a mnemonic is a shift or a rotation.
+func IsShift(mnemonic string) bool {
+	switch mnemonic {
+	case "rol", "ror", "rcl", "rcr", "shl", "sal", "shr", "sar":
+		return true
+	}
+	return false
+}

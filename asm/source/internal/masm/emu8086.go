@@ -105,7 +105,7 @@ func (m *assembler) guessSegment(isCode bool) {
 // orgAsEmu8086 reports whether an ORG has done all it does by making the program a .COM.
 func (m *assembler) orgAsEmu8086(offset int64, at scan.Span) bool {
 	if offset == 100 {
-		m.Warnf(at, "100 is decimal, but DOS loads a .COM at 100h; write `org 100h`")
+		m.Warnf(at, decimalOrigin)
 	}
 	if offset == comOrigin || offset == 100 || m.Section == nil {
 		m.becomeFlat()

@@ -13,7 +13,7 @@ func (m *assembler) defineSettings() {
 	m.Line = &scan.Line{File: m.file}
 	for _, setting := range m.Defines {
 		name, text, _ := strings.Cut(setting, "=")
-		m.Statement(func() { m.defineText(scan.Token{Text: name, Key: scan.Lower(name)}, text) })
+		m.Statement(func() { m.defineText(nameToken(name), text) })
 	}
 }
 

@@ -182,7 +182,7 @@ func (m *assembler) bracketsCondition(tokens []scan.Token) bool {
 	m.Work(len(tokens))
 	depth := 0
 	for i, t := range tokens {
-		if depth += map[string]int{"(": 1, ")": -1}[t.Key]; depth == 0 {
+		if depth += nesting(t.Key, "(", ")"); depth == 0 {
 			return i+1 == len(tokens) || slices.Contains([]string{")", "&&", "||"}, tokens[i+1].Key)
 		}
 	}

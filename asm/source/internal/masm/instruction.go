@@ -18,10 +18,6 @@ func isMnemonic(word string) bool {
 	return x86.Knows(word) && word != "salc" && word != "int3" || isString
 }
 
-func isShift(mnemonic string) bool {
-	return slices.Contains([]string{"rol", "ror", "rcl", "rcr", "shl", "sal", "shr", "sar"}, mnemonic)
-}
-
 func (m *assembler) instruction(c *scan.Cursor) {
 	in := &object.Instruction{}
 	for in.AddPrefix(c.Peek().Key) || len(c.Peek().Key) == 5 && c.Peek().Key[:3] == "seg" && in.AddPrefix(c.Peek().Key[3:]) {
@@ -119,7 +115,7 @@ func (m *assembler) standIn(in *object.Instruction, values []value) bool {
 		m.generateWith("mov", value{base: x86.BP, n: 2, typ: wordType}, values[0])
 		m.generate("pop bp")
 		return true
-	case m.CPU == object.CPU8086 && isShift(in.Mnemonic) && isNumber && len(values) == 2 && last.Value > 1 && last.Value < 256:
+	case m.CPU == object.CPU8086 && x86.IsShift(in.Mnemonic) && isNumber && len(values) == 2 && last.Value > 1 && last.Value < 256:
 		for range last.Value {
 			m.generateWith(in.Mnemonic, values[0], value{n: 1})
 		}
@@ -141,7 +137,7 @@ func (m *assembler) adapt(in *object.Instruction, values []value) {
 		return
 	}
 	first, last := &in.Operands[0], &in.Operands[len(in.Operands)-1]
-	switch isPair := len(in.Operands) == 2 && !isShift(in.Mnemonic) && in.Mnemonic[0] != 'l'; {
+	switch isPair := len(in.Operands) == 2 && !x86.IsShift(in.Mnemonic) && in.Mnemonic[0] != 'l'; {
 	case first.Unknown || last.Unknown || in.Mnemonic == "push" || in.Mnemonic == "pop":
 	case last.IsSegment && first.Width == x86.Byte:
 		m.Failf(last.Span, "a segment's address is a word; move it into AX")

@@ -57,7 +57,7 @@ func splitArguments(text string) (arguments []argument) {
 		case c <= ' ' && depth == 0 && (literal || len(current) == 0):
 		default:
 			if depth > 0 {
-				depth += map[byte]int{'<': 1, '>': -1}[c]
+				depth += nesting(text[i:i+1], "<", ">")
 			}
 			current = append(current, c)
 		}
@@ -195,7 +195,7 @@ func splitAtBlanks(arguments []argument) (split []argument) {
 		start, depth := 0, 0
 		for i, t := range tokens[1:] {
 			before := tokens[i]
-			depth += map[string]int{"<": 1, "(": 1, "[": 1, ">": -1, ")": -1, "]": -1}[before.Key]
+			depth += nesting(before.Key, "<([", ">)]")
 			if t.Spaced && depth == 0 && !isOperator(t) && !isOperator(before) && operators[before.Key] == nil && types[before.Key] == nil && t.Key != "dup" && before.Key != "dup" {
 				split, start = append(split, splitArguments(a.text[start:before.End])...), t.At
 			}
@@ -209,7 +209,7 @@ func splitAtBlanks(arguments []argument) (split []argument) {
 func (m *assembler) callFunction(d *macro, c *scan.Cursor) string {
 	opening := c.Next()
 	start := c.Rest
-	for depth := 1; depth > 0; depth += map[string]int{"(": 1, ")": -1}[c.Next().Key] {
+	for depth := 1; depth > 0; depth += nesting(c.Next().Key, "(", ")") {
 		if m.Work(0); c.Done() {
 			m.Failf(opening.Span, "this ( has no )")
 		}

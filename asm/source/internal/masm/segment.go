@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"com86/asm/internal/layout"
 	"com86/asm/internal/x86"
 	"com86/asm/source/internal/object"
 	"com86/asm/source/internal/scan"
@@ -249,6 +250,8 @@ func (m *assembler) assume(c *scan.Cursor) {
 	c.Rest = nil
 }
 
+const decimalOrigin = "100 is decimal, but DOS loads a .COM at 100h; write `org 100h`"
+
 func (m *assembler) org(c *scan.Cursor) {
 	start := c.Peek()
 	v := m.expression(c)
@@ -266,7 +269,7 @@ func (m *assembler) org(c *scan.Cursor) {
 		m.Failf(v.span, "%d is no offset in a segment", offset)
 	}
 	if m.Written(v.span) == "100" && m.radix == 10 {
-		m.Warnf(v.span, "100 is decimal, but DOS loads a .COM at 100h; write `org 100h`")
+		m.Warnf(v.span, decimalOrigin)
 	}
 	m.hasCOMOrigin = m.hasCOMOrigin || offset == comOrigin
 	m.Org(int(offset))
@@ -282,7 +285,7 @@ func (m *assembler) align(c *scan.Cursor) {
 	}
 	if len(m.structures) > 0 {
 		size := m.structures[len(m.structures)-1].size
-		m.appendToStructure(&object.Data{Bytes: make([]byte, -size&int(boundary-1))})
+		m.appendToStructure(&object.Data{Bytes: make([]byte, layout.Padding(size, int(boundary)))})
 		return
 	}
 	m.needSegment(false)

@@ -69,7 +69,7 @@ func (m *assembler) endStructure() {
 	m.structures = m.structures[:len(m.structures)-1]
 	t.initial.Number(0, layout.Padding(t.size, t.widest))
 	t.size = len(t.initial.Bytes)
-	name := scan.Token{Kind: scan.Name, Text: t.name, Key: scan.Lower(t.name)}
+	name := nameToken(t.name)
 	if len(m.structures) == 0 {
 		m.defineType(name, t)
 		return

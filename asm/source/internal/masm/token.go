@@ -30,6 +30,17 @@ func special(text string, isFirst bool) (int, scan.Kind) {
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' }
 
+// nesting is 1 for a mark that opens a bracket, -1 for one that closes it, and else 0.
+func nesting(mark, openers, closers string) int {
+	switch {
+	case len(mark) == 1 && strings.Contains(openers, mark):
+		return 1
+	case len(mark) == 1 && strings.Contains(closers, mark):
+		return -1
+	}
+	return 0
+}
+
 // stringLength knows that a doubled quote stands for itself.
 func stringLength(text string) (int, scan.Kind) {
 	for i := 1; i < len(text); i++ {

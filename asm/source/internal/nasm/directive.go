@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"com86/asm/internal/layout"
 	"com86/asm/source/internal/object"
 	"com86/asm/source/internal/scan"
 )
@@ -125,7 +126,7 @@ func (n *assembler) align(c *scan.Cursor) {
 		c.Next()
 		fill = byte(n.constant(c).n)
 	default:
-		n.emit(c, int64((boundary-n.Section.Here%boundary)%boundary), &object.Label{})
+		n.emit(c, int64(layout.Padding(n.Section.Here, boundary)), &object.Label{})
 		return
 	}
 	n.ExpectEnd(c)

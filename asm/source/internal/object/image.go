@@ -3,10 +3,8 @@ package object
 import (
 	"cmp"
 	"encoding/binary"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"com86/asm/disasm"
 	"com86/asm/source/internal/scan"
@@ -78,7 +76,8 @@ func (a *Assembly) EXE(h exe.Header) []byte {
 func (a *Assembly) Map(r *Result) *disasm.Map {
 	var lines, symbols []disasm.Region
 	for _, s := range a.Statements {
-		line := disasm.Region{Address: s.Section.Base + s.Offset + r.Shift, Size: s.Size, Kind: s.Kind, Name: oneLine(s.Line.Place()), Text: oneLine(s.Line.Text)}
+		text := s.Line.Text[:min(len(s.Line.Text), 1280)] // a long line can make many statements, and only its start is shown
+		line := disasm.Region{Address: s.Section.Base + s.Offset + r.Shift, Size: s.Size, Kind: s.Kind, Name: display.Line(s.Line.Place()), Text: display.Line(text)}
 		if s.Section.Unloaded {
 			line.Kind = disasm.Variable
 		}
@@ -89,7 +88,7 @@ func (a *Assembly) Map(r *Result) *disasm.Map {
 	labels := slices.DeleteFunc(slices.Clone(a.labels), func(l *Label) bool { return l.Name == "" || l.Section.Fixed })
 	slices.SortStableFunc(labels, func(x, y *Label) int { return cmp.Or(x.Section.Base-y.Section.Base, x.Offset-y.Offset) })
 	for i, l := range labels {
-		symbol := disasm.Region{Address: l.Section.Base + l.Offset + r.Shift, Unit: l.Unit, Name: oneLine(l.Name)}
+		symbol := disasm.Region{Address: l.Section.Base + l.Offset + r.Shift, Unit: l.Unit, Name: display.Line(l.Name)}
 		if l.Section.Unloaded {
 			symbol.Kind, symbol.Size = disasm.Variable, l.Section.Size-l.Offset
 		}
@@ -101,10 +100,4 @@ func (a *Assembly) Map(r *Result) *disasm.Map {
 		}
 	}
 	return disasm.NewMap(r.Image, symbols, lines)
-}
-
-// oneLine makes text fit into one line of a report.
-func oneLine(text string) string {
-	const longest = 160
-	return display.Text(fmt.Sprintf("%.*s", longest, strings.Join(strings.Fields(text[:min(len(text), 8*longest)]), " ")))
 }
