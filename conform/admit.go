@@ -92,7 +92,11 @@ func (h *hunter) confirm(f found[none]) (stepLimit uint64, animates bool, err er
 			before, watch := runner.machine.Steps(), pictureWatch{machine: runner.machine}
 			err = runner.send(scenario.Resume(), max(lastStepLimit-lastPart-min(h.config.stepLimit, lastStepLimit-lastPart), firstStepLimit))
 			if watch.start(); err == nil && runner.outOfSteps() {
-				err = runner.send(scenario.Resume(), lastPart)
+				rest := uint64(lastPart)
+				if runner.stop.Endless { // it has been all the way round by now
+					rest = min(rest, runner.machine.Steps()-before+firstStepLimit)
+				}
+				err = runner.send(scenario.Resume(), rest)
 			}
 			if err != nil {
 				return err

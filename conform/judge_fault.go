@@ -170,7 +170,7 @@ func kindOf(stop *emu.Stop) result.Kind {
 }
 
 func stopText(stop *emu.Stop) string {
-	if stop.Cause != emu.BudgetSpent {
+	if stop.Cause != emu.BudgetSpent || stop.Endless {
 		return stop.Error()
 	}
 	told := *stop

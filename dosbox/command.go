@@ -1,6 +1,7 @@
 package dosbox
 
 import (
+	"errors"
 	"fmt"
 
 	"com86/dosbox/internal/launcher"
@@ -35,8 +36,14 @@ func (s *Session) commandFor(event scenario.Event) (launcher.Command, error) {
 	case scenario.ReleaseEvent:
 		return s.keyboard.release(event.Key)
 	}
-	return launcher.Command{}, fmt.Errorf("DOSBox cannot do `%v`; run this script without --dosbox", event)
+	return launcher.Command{}, unsupported(fmt.Sprintf("DOSBox cannot do `%v`; run this script without --dosbox", event))
 }
+
+// unsupported is no fault of the program's.
+type unsupported string
+
+func (u unsupported) Error() string   { return string(u) }
+func (unsupported) Is(err error) bool { return err == errors.ErrUnsupported }
 
 func withTicks(op launcher.Op, ticks uint32) launcher.Command {
 	return launcher.Command{Op: op, Low: uint16(ticks), High: uint16(ticks >> 16)}

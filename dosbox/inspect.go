@@ -16,7 +16,7 @@ func (s *Session) Output() *scenario.Transcript { return &s.journal.output }
 
 // Inspect always fails.
 func (s *Session) Inspect() (scenario.Inspection, error) {
-	return scenario.Inspection{}, errors.New("only the interpreter counts steps and notices tweaks; run this without --dosbox")
+	return scenario.Inspection{}, unsupported("only the interpreter counts steps and notices tweaks; run this without --dosbox")
 }
 
 // WatchTicks reports that DOSBox cannot be watched while it runs.

@@ -89,10 +89,15 @@ func (m *Machine) nextStage() error {
 	case buttonDown:
 		m.releaseButton(d.event)
 	case passingTime:
-		if !m.dos.Exited && m.ticks < d.lastTick {
+		if !m.dos.Exited && m.State() != scenario.Paused && m.ticks < d.lastTick {
 			m.letTimePass()
 		}
 	default:
+		if m.State() == scenario.Paused && d.event.Operands == nil && !d.event.IsSetting() {
+			if err := m.goOn(d.event); err != nil {
+				return err
+			}
+		}
 		if d.event.AwaitsProgram() && m.State() == scenario.Busy && (d.event.Kind != scenario.MoveEvent || m.Position() > 0) {
 			d.stage = undelivered
 			m.settle()
@@ -113,8 +118,12 @@ func (m *Machine) settleWithin(ticksOfDelay uint32) {
 }
 
 func (m *Machine) startRunning() {
+	if m.State() == scenario.Paused { // in the middle of a key or a click
+		return
+	}
 	m.delivery.running = true
 	m.idle.resume()
+	m.restartLoopCheck()
 }
 
 func (m *Machine) wait(ticks uint32) {

@@ -18,6 +18,11 @@ func (m *Machine) label(at cpu.Address) string {
 	return m.options.Symbols.Label(m.mapOffset(at.Linear()))
 }
 
+func (m *Machine) isLabelled(at cpu.Address) bool {
+	label := m.label(at)
+	return label != "" && !strings.Contains(label, "+")
+}
+
 // name is an address with its label, if it has one.
 func (m *Machine) name(at cpu.Address) string {
 	if label := m.label(at); label != "" {
@@ -79,8 +84,7 @@ func (m *Machine) registerText() string {
 type tracer struct{ *Machine }
 
 func (m tracer) Observe(step *cpu.Step) error {
-	unfinished := m.cpu.Here() == step.At && step.Reads[0].Size+step.Write.Size > 0
-	if step.Length == 0 || bios.InROM(step.At) || unfinished {
+	if step.Length == 0 || bios.InROM(step.At) || m.cpu.Unfinished(step) {
 		return nil
 	}
 	line := fmt.Sprintf("%-80s %s", m.describe(m.cpu.History(1)[0]), m.registerText())

@@ -59,10 +59,11 @@ func (all Diagnoses) String() string {
 // How much of a run is repeated under watch. One that has spent its budget went
 // wrong early, or else the loop is the diagnosis.
 const (
-	mostWatchedSteps = 50_000_000
-	stepsBeforeLoop  = 3_000_000
-	mostLoggedEvents = 100_000
-	mostLoggedInput  = 16 << 20
+	mostWatchedSteps   = 50_000_000
+	stepsBeforeLoop    = 3_000_000
+	stepsBeforeEndless = 300_000 // whose loop is certain
+	mostLoggedEvents   = 100_000
+	mostLoggedInput    = 16 << 20
 )
 
 // eventLog lists what a machine has been sent, the latest first.
@@ -141,6 +142,9 @@ func (m *Machine) watchAgain(stop *Stop) []sanitize.Note {
 	if stop != nil && stop.Cause == BudgetSpent {
 		end = min(end, stepsBeforeLoop)
 	}
+	if stop != nil && stop.Endless {
+		end = min(end, stepsBeforeEndless)
+	}
 	err = again.repeat(m.events, end)
 	if hasCause(err, BadInstruction) || hasCause(err, LaterCPU) {
 		again.diagnoser.BadOpcode()
@@ -187,20 +191,23 @@ func (m *Machine) explainStop(stop *Stop) (note sanitize.Note, ok bool) {
 		return sanitize.Note{At: stop.At, Certain: true, Text: "an 8086's conditional jump reaches only 128 bytes, so the assembler has used the 386's form; " +
 			"take out the line that asks for a 386 (to NASM itself, say CPU 8086), or jump on the opposite condition over a JMP"}, true
 	case stop.Cause == BudgetSpent:
-		return m.explainLoop()
+		return m.explainLoop(stop)
 	}
 	return note, false
 }
 
-func (m *Machine) explainLoop() (note sanitize.Note, ok bool) {
+func (m *Machine) explainLoop(stop *Stop) (note sanitize.Note, ok bool) {
 	const opcodeLOOP = 0xE2
-	loop := m.findLoop()
+	loop, isEndless := stop.loop, stop.Endless
+	if !isEndless {
+		loop, isEndless = m.findLoop()
+	}
 	round := fmt.Sprintf("the program keeps going round from %s to here", names{m}.Code(loop.first))
 	note = sanitize.Note{At: loop.last, Certain: true}
 	switch {
-	case m.cpu.Peek(loop.last) == opcodeLOOP && (loop.repeats || loop.keepsCount):
+	case m.cpu.Peek(loop.last) == opcodeLOOP && (isEndless || loop.keepsCount):
 		note.Text = "endless loop: " + round + "; LOOP counts in CX, so the loop's body must leave CX as it is"
-	case loop.repeats:
+	case isEndless:
 		note.Text = "endless loop: " + round + "; nothing in it makes this jump fall through"
 	default:
 		note.Text = "endless loop, or one that needs more steps than the budget: " + round

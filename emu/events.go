@@ -15,6 +15,9 @@ func (m *Machine) apply(event scenario.Event) error {
 	if m.dos.Exited && event.AwaitsProgram() {
 		return fmt.Errorf("the program has already exited, with code %d", m.dos.ExitCode)
 	}
+	if event.Operands != nil {
+		return m.applyInside(event.Kind, event.Operands)
+	}
 	if event.IsInput() {
 		m.startListening()
 	}

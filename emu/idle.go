@@ -3,6 +3,7 @@ package emu
 import (
 	"math"
 
+	"com86/emu/access"
 	"com86/emu/internal/bios"
 	"com86/scenario"
 )
@@ -89,10 +90,10 @@ func (d *idleDetector) excuseHalt() bool {
 	return excused
 }
 
-// loop describes the polls from one that has been repeated up to now.
-type loop struct{ found, pollsInput, inOneTick bool }
+// pollLoop describes the polls from one that has been repeated up to now.
+type pollLoop struct{ found, pollsInput, inOneTick bool }
 
-func (d *idleDetector) record(p poll) (l loop) {
+func (d *idleDetector) record(p poll) (l pollLoop) {
 	for i := int(d.count) - 1; i >= 0 && !l.found; i-- {
 		earlier := d.recent[i]
 		l.found = earlier.fingerprint == p.fingerprint
@@ -123,7 +124,7 @@ func (d *idleDetector) offersInput() bool {
 	return d.polledTicks == animatedAfter && !unusual
 }
 
-func (m *Machine) recordPoll(forInput bool) loop {
+func (m *Machine) recordPoll(forInput bool) pollLoop {
 	m.caller.Cost += pollCost
 	return m.idle.record(poll{fingerprint: m.timelessHash().low, forInput: forInput, thisTick: true})
 }
@@ -138,6 +139,7 @@ const (
 )
 
 func (m *Machine) poll() pollResult {
+	m.sourcesRead |= access.Keys
 	switch m.usage.Polled = true; {
 	case m.inputOnItsWay():
 		return goesOn
@@ -163,6 +165,7 @@ func (m host) PollInput() error {
 
 // block is a service that cannot go on without input.
 func (m *Machine) block() {
+	m.sourcesRead |= access.Keys
 	switch {
 	case !m.inputOnItsWay():
 		m.idle.rest()

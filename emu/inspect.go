@@ -34,14 +34,18 @@ func (m *Machine) Observe() *scenario.Observation {
 // Registers are as the program left them, even while it is inside a service.
 func (m *Machine) Registers() (scenario.Registers, error) { return m.registers(), nil }
 
-func (m *Machine) registers() scenario.Registers {
+func (m *Machine) cpuRegisters() scenario.Registers {
 	c := m.cpu
-	r := scenario.Registers{
+	return scenario.Registers{
 		AX: c.Reg(cpu.AX), BX: c.Reg(cpu.BX), CX: c.Reg(cpu.CX), DX: c.Reg(cpu.DX),
 		SI: c.Reg(cpu.SI), DI: c.Reg(cpu.DI), BP: c.Reg(cpu.BP), SP: c.Reg(cpu.SP),
 		CS: c.Reg(cpu.CS), DS: c.Reg(cpu.DS), ES: c.Reg(cpu.ES), SS: c.Reg(cpu.SS),
 		IP: c.IP, Flags: c.Flags(),
 	}
+}
+
+func (m *Machine) registers() scenario.Registers {
+	r := m.cpuRegisters()
 	if bios.InROM(m.cpu.Here()) {
 		back := m.caller.ReturnAddress()
 		r.CS, r.IP = back.Segment, back.Offset
@@ -65,7 +69,7 @@ func (m *Machine) Output() *scenario.Transcript { return &m.output }
 
 // Inspect never fails.
 func (m *Machine) Inspect() (scenario.Inspection, error) {
-	return scenario.Inspection{Steps: m.Steps(), Effects: m.Effects(), Drive: m.DriveSum()}, nil
+	return scenario.Inspection{Steps: m.Steps(), Effects: m.Effects(), Drive: m.DriveSum(), Unfinished: m.unfinished()}, nil
 }
 
 // WatchTicks has a function called at each tick, before [Options.OnTick].

@@ -1,107 +1,209 @@
 package emu
 
 import (
-	"bytes"
-
+	"com86/emu/access"
 	"com86/emu/cpu"
 	"com86/emu/internal/bios"
+	"com86/emu/internal/chip"
+	"com86/emu/internal/drive"
 	"com86/scenario"
 )
 
-// loopSample is enough steps for an inner loop of 65,536 rounds to end.
-const loopSample = 2_000_000
+// A program that comes back to an earlier state, having read nothing that time or input can
+// change, would only spend its budget. To see that takes an observer, which slows the
+// processor, so a long run is watched in stretches, which lie ever further apart.
+
+// loopCheck is the schedule of those stretches. Like the budget, it is no part of a snapshot.
+type loopCheck struct {
+	due, gap uint64 // in steps
+	watcher     *loopWatcher
+	remove      func()
+}
+
+const firstGap = 1 << 17
+
+func (m *Machine) restartLoopCheck() {
+	m.endStretch()
+	m.loopCheck = loopCheck{due: m.Steps() + firstGap, gap: firstGap}
+}
+
+func (m *Machine) endStretch() {
+	if c := &m.loopCheck; c.watcher != nil {
+		c.remove()
+		c.watcher = nil
+	}
+}
+
+// checkForLoop starts or ends a stretch.
+func (m *Machine) checkForLoop() error {
+	c := &m.loopCheck
+	// A run that will end at a time is no endless one, and one that is shown has a use even if it is.
+	wouldSpendBudget := m.granted < noBudget && m.delivery.lastTick == never && m.freezeAt == 0 && m.screenWatch.look == nil && !m.screenWatch.holdsTimer
+	switch w := c.watcher; {
+	case w != nil && w.repeats:
+		stop := m.stopped(BudgetSpent, "the program has come back to an earlier state, and would go round for ever")
+		stop.Endless, stop.loop = true, w.loop
+		return stop
+	case w != nil:
+		m.endStretch()
+		c.due, c.gap = m.Steps()+c.gap, 3*c.gap
+	case wouldSpendBudget:
+		const long = 4 << 20 // from here on, only a small part of the run is watched
+		length := max(min(c.gap, long), c.gap/16)
+		c.watcher = m.newLoopWatcher(length)
+		c.due, c.remove = m.Steps()+length, m.AddObserver(c.watcher)
+	default:
+		c.due = never
+	}
+	return nil
+}
 
 // findLoop looks at a program that has spent its budget, and finds the outermost
 // loop that it is going round, unless it soon ends or waits. The machine stays as it is.
-func (m *Machine) findLoop() *loopWatcher {
+func (m *Machine) findLoop() (found loop, isEndless bool) {
+	const sample = 2_000_000 // steps: enough for an inner loop of 65,536 rounds to end
 	start, budget, granted := m.Snapshot(), m.budget-min(m.budget, m.Steps()), m.granted
 	options := m.options
 	m.options.Stdout, m.options.Stderr, m.options.OnTick = nil, nil, nil
-	watcher := &loopWatcher{cpu: m.cpu}
+	watcher := m.newLoopWatcher(never)
 	defer m.replaceObservers(watcher)()
 	defer func() {
 		m.Restore(start)
 		m.options = options
 		m.budget, m.granted = m.Steps()+budget, granted
 	}()
-	m.SetBudget(loopSample)
+	m.SetBudget(sample)
 	var err error
 	for err == nil && m.State() == scenario.Busy {
 		err = m.Send(scenario.Resume())
 	}
 	if !hasCause(err, BudgetSpent) {
-		return &loopWatcher{}
+		return loop{}, false
 	}
-	return watcher
+	return watcher.loop, watcher.repeats
 }
 
-// loopWatcher keeps the backward jump with the least on the stack, and of those the longest.
-type loopWatcher struct {
-	cpu         *cpu.CPU
+// loop is the backward jump with the least on the stack, and of those the longest.
+type loop struct {
 	first, last cpu.Address
 	stack       uint16
-	found       bool
-
-	// repeats says that the program has come round to a state that it was in before.
-	repeats bool
+	// Until one is found, last is any instruction.
+	found bool
 	// keepsCount says that CX has been the same in two rounds running.
 	keepsCount bool
-	count      uint16
-	rounds     int
-	// The state is kept at each round that is a power of two, so that a cycle of any length meets it.
-	registers loopRegisters
-	data      []byte
 }
 
-type loopRegisters [9]uint16
+// loopWatcher finds the outermost loop, and compares the machine in each round with that in the first.
+type loopWatcher struct {
+	loop
+	machine *Machine
+	repeats bool
+	// looksLeft bounds what a short loop, or an instruction that cannot be dismissed, may cost.
+	looksLeft uint64
+	rounds    int
+	count     uint16 // CX in the last round
+	kept      keptState
+	differed  uint32 // the byte that told the last round from the first, and may well do so again
+	was       byte
+	// frames has the bytes that the timer's interrupts have left under the stack, wherever they happened to come.
+	frames map[uint32]bool
+}
+
+// keptState is the machine at one moment, and what has happened since.
+type keptState struct {
+	registers   scenario.Registers
+	memory      *cpu.Snapshot
+	devices     devices
+	drive       drive.Drive
+	waited      uint64
+	interrupted bool
+}
+
+func (m *Machine) newLoopWatcher(steps uint64) *loopWatcher {
+	return &loopWatcher{machine: m, looksLeft: steps / 24, frames: map[uint32]bool{}}
+}
 
 func (w *loopWatcher) Observe(step *cpu.Step) error {
-	to := w.cpu.Here()
-	touchesMemory := step.Pushed > 0 || step.Popped > 0 || step.Write.Size > 0 || step.Reads[0].Size > 0 && to == step.At
-	backwards := to.Segment == step.At.Segment && to.Offset <= step.At.Offset
-	step.Dismiss = !step.Branch
-	if !backwards || touchesMemory || step.Length == 0 || bios.InROM(step.At) {
+	const firstLOOP, mostFrames = 0xE0, 1 << 12
+	c := w.machine.cpu
+	to := c.Here()
+	w.looksLeft -= min(w.looksLeft, 1)
+	switch step.Dismiss = true; {
+	case w.looksLeft == 0 || w.repeats:
+		w.finish()
+		return nil
+	case step.Length == 0:
+		w.kept.interrupted = true
+		for i := 0; i < bios.FrameSize && len(w.frames) < mostFrames; i++ {
+			w.frames[step.PushedBytes().Plus(i).Linear()] = true
+		}
+		return nil
+	case bios.InROM(step.At):
 		return nil
 	}
+	touchesMemory := step.Pushed > 0 || step.Popped > 0 || step.Write.Size > 0 || step.Reads[0].Size > 0 && to == step.At
+	jumpsBack := to.Segment == step.At.Segment && to.Offset <= step.At.Offset && !touchesMemory
 	stack := step.Stack.Offset - 1 // an SP of zero is the segment's end
-	longer := step.At.Offset-to.Offset > w.last.Offset-w.first.Offset
-	if !w.found || stack > w.stack || stack == w.stack && longer {
-		*w = loopWatcher{cpu: w.cpu, first: to, last: step.At, stack: stack, found: true}
+	isOuter := !w.found || stack > w.stack || stack == w.stack && step.At.Offset-to.Offset > w.last.Offset-w.first.Offset
+	if jumpsBack && isOuter || w.last == (cpu.Address{}) {
+		w.loop, w.rounds = loop{first: to, last: step.At, stack: stack, found: jumpsBack}, 0
 	}
-	if step.At == w.last && !w.repeats {
-		step.Dismiss = false
+	// Unlike a conditional jump, a LOOP that is dismissed as it falls through stays so.
+	mayYetJump := step.Branch && !jumpsBack && c.Peek(step.At)&^3 == firstLOOP
+	step.Dismiss = step.At != w.last && !mayYetJump
+	if step.At == w.last && to == w.first {
 		w.compareRound()
 	}
 	return nil
 }
 
 func (w *loopWatcher) compareRound() {
-	var registers loopRegisters
-	for i, r := range [...]cpu.Reg16{cpu.AX, cpu.BX, cpu.CX, cpu.DX, cpu.SI, cpu.DI, cpu.BP, cpu.DS, cpu.ES} {
-		registers[i] = w.cpu.Reg(r)
+	m := w.machine
+	registers := m.cpuRegisters()
+	w.keepsCount = w.keepsCount || w.rounds > 0 && registers.CX == w.count
+	w.count = registers.CX
+	if w.rounds++; w.rounds == 1 {
+		w.kept = keptState{registers, m.cpu.Snapshot(), m.devices, m.dos.Drive, m.pace.Waited, false}
+		w.differed, m.sourcesRead = 0, 0
+		return
 	}
-	if w.data != nil && registers == w.registers {
-		w.repeats = bytes.Equal(w.data, w.dataSegment())
-		w.data = nil // a counter in memory would have every round pay for this
-	}
-	w.keepsCount = w.keepsCount || w.rounds > 0 && w.cpu.Reg(cpu.CX) == w.count
-	w.count = w.cpu.Reg(cpu.CX)
-	w.rounds++
-	if w.rounds&(w.rounds-1) == 0 {
-		w.registers = registers
-		w.data = w.dataSegment()
+	if registers == w.kept.registers && w.cannotBeFreed() && w.hasSameMemory() && m.devices == w.kept.devices && m.dos.Drive.Hash() == w.kept.drive.Hash() {
+		w.repeats = true
+		w.finish()
 	}
 }
 
-// dataSegment leaves out the dead stack, which every tick of the clock writes.
-func (w *loopWatcher) dataSegment() []byte {
-	const deadStack = 64
-	start := cpu.Address{Segment: w.cpu.Reg(cpu.DS)}
-	data := make([]byte, 0x10000)
-	w.cpu.Read(start.Linear(), data)
-	top := w.cpu.Pointer(cpu.SS, cpu.SP)
-	if end := top.Linear() - start.Linear(); end >= deadStack && end <= uint32(len(data)) {
-		clear(data[end-deadStack : end])
+// finish brings the stretch to an early end.
+func (w *loopWatcher) finish() {
+	if m := w.machine; m.loopCheck.watcher == w {
+		m.loopCheck.due = 0
+		m.cpu.Pause()
 	}
-	return data
+}
+
+// cannotBeFreed reports whether neither time nor input has had a say since the first round.
+func (w *loopWatcher) cannotBeFreed() bool {
+	const ownPast, ofClock = access.Arguments | access.Drive | access.Screen, access.Clock | access.Date
+	m := w.machine
+	read := m.sourcesRead & access.Sources &^ ownPast
+	clockStands := !w.kept.interrupted && w.kept.devices.chips.Interrupts.Requested(chip.TimerLine) // a whole round has not let the timer in
+	return read&^ofClock == 0 && m.pace.Waited == w.kept.waited && !m.listening() && (read == 0 && !m.HooksTimer() || clockStands)
+}
+
+func (w *loopWatcher) hasSameMemory() bool {
+	const memorySize = 1 << 20
+	c := w.machine.cpu
+	var now [1]byte
+	if c.Read(w.differed, now[:]); w.differed != 0 && now[0] != w.was {
+		return false
+	}
+	top := c.Pointer(cpu.SS, cpu.SP).Plus(-1).Linear()
+	for address := range c.Changes(w.kept.memory, 0, memorySize) {
+		if isDead := w.frames[address] && address <= top; !isDead && !bios.ClockData.Has(address) {
+			w.differed, w.was = address, w.kept.memory.Peek(address)
+			w.looksLeft -= min(w.looksLeft, 16) // such a search takes as long as many looks
+			return false
+		}
+	}
+	return true
 }

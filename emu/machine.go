@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"com86/asm/disasm"
+	"com86/emu/access"
 	"com86/emu/cpu"
 	"com86/emu/internal/bios"
 	"com86/emu/internal/dos"
@@ -96,6 +97,10 @@ type Machine struct {
 	service    serviceResults
 	hashes     hashes
 	watchTicks func()
+
+	goalWatcher goalWatcher
+	loopCheck   loopCheck
+	sourcesRead access.Set // since a loop's first round
 
 	usage          Usage
 	listsReads     bool
@@ -206,8 +211,11 @@ func (m *Machine) inMemory(region disasm.Region) cpu.Range {
 // REP, and for each service a charge that reflects its cost.
 func (m *Machine) Steps() uint64 { return m.cpu.Steps() + m.caller.Cost + m.watchCost }
 
-// SetBudget allows a number of steps from now on. After them the machine stops.
+const noBudget = 1 << 62
+
+// SetBudget allows a number of steps from now on. After them the machine stops, and sooner if the program is
+// found to go round for ever. With [math.MaxUint64] it does neither.
 func (m *Machine) SetBudget(steps uint64) {
-	m.granted = min(steps, 1<<62)
+	m.granted = min(steps, noBudget)
 	m.budget = m.Steps() + m.granted
 }

@@ -41,12 +41,15 @@ func (m *Machine) AddObserver(observer cpu.Observer) (remove func()) {
 
 // replaceObservers puts one observer in the place of all, the sanitizer included.
 func (m *Machine) replaceObservers(observer cpu.Observer) (undo func()) {
+	m.endStretch()
+	goalWatcher := m.goalWatcher
+	m.goalWatcher.goal = nil
 	all, sanitizer, removeIdleObserver := m.observers, m.sanitizer, m.removeIdleObserver
 	m.observers, m.sanitizer, m.removeIdleObserver = observers{}, nil, nil
 	m.cpu.Trusted = cpu.Trusted{Unwatched: unwatchedMemory}
 	m.AddObserver(observer)
 	return func() {
-		m.observers, m.sanitizer, m.removeIdleObserver = all, sanitizer, removeIdleObserver
+		m.observers, m.sanitizer, m.removeIdleObserver, m.goalWatcher = all, sanitizer, removeIdleObserver, goalWatcher
 		m.observersChanged()
 	}
 }

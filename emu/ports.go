@@ -193,6 +193,7 @@ func (m ports) In(number uint16) (byte, error) {
 	}
 	m.syncInterrupts()
 	m.use(bus[number].access&^access.Effects, m.cpu.Here())
+	m.sourcesRead |= bus[number].access
 	value := bus[number].in(m.Machine)
 	m.syncInterrupts()
 	return value, nil

@@ -44,6 +44,12 @@ func (m *Machine) run() error {
 				return err
 			}
 		}
+		if m.Steps() >= m.loopCheck.due {
+			if err := m.checkForLoop(); err != nil {
+				return err
+			}
+		}
+		m.syncGoal()
 		m.syncWatcher()
 		m.runTimer()
 		m.runKeyboard()
@@ -61,12 +67,15 @@ func (m *Machine) run() error {
 	if m.idle.verdict == scenario.Waiting {
 		m.rewindTick()
 	}
+	if m.dos.Exited {
+		return m.unfinished()
+	}
 	return nil
 }
 
 // runSlice runs the CPU up to the next event in time, or to a halt.
 func (m *Machine) runSlice() error {
-	slice := uint32(min(uint64(m.untilNextEvent()), m.budget-m.Steps(), m.pauseAt-m.Position()))
+	slice := uint32(min(uint64(m.untilNextEvent()), min(m.budget, m.loopCheck.due)-m.Steps(), m.pauseAt-m.Position()))
 	if every := m.screenWatch.every; every > 0 {
 		slice = min(slice, every)
 	}
@@ -79,6 +88,10 @@ func (m *Machine) runSlice() error {
 	m.sliceStart = m.cpu.Steps()
 	m.screenWatch.afterSlice()
 	m.syncInterrupts()
+	if m.goalWatcher.ended && err == nil {
+		m.polledDirectly = false
+		return m.arrive()
+	}
 	if m.polledDirectly {
 		m.polledDirectly = false
 		m.idle.justPolled = true

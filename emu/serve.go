@@ -86,6 +86,7 @@ func (m *Machine) callService(vector byte) error {
 		m.definePixels()
 	}
 	m.use(m.caller.Access, m.service.caller)
+	m.sourcesRead |= m.caller.Access &^ access.Keys // only a poll brings a key, though any call that prints could take one
 	return err
 }
 

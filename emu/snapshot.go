@@ -54,6 +54,7 @@ type bookkeeping struct {
 	streams       [access.StreamCount]stream
 	printedLast   byte
 	freezeAt      uint64 // one more than the position of a [scenario.Freeze], so that zero is never
+	inside
 
 	// Since the last key, click or wait began.
 	inputTick uint64
@@ -93,4 +94,5 @@ func (m *Machine) Restore(s *Snapshot) {
 	m.tones = tones
 	m.output.Restore(&s.output)
 	m.positionShift = s.position - m.cpu.Steps()
+	m.restartLoopCheck()
 }

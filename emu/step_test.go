@@ -154,22 +154,6 @@ func TestUsageHasEveryLookAtTheClock(t *testing.T) {
 	}
 }
 
-func TestCallInAnEXE(t *testing.T) {
-	m := newMachine(t, testkit.Assemble(t, `
-	db "MZ"
-	dw (end-$$) % 512, 1, 0, 2, 20h, 20h, 10h, 100h, 0, 0, 1, 1Ch, 0
-	align 16, db 0
-	times 16 db 0F4h        ; a data segment
-code:	int 3
-	mov ax, [cs:value-code] ; at 12h of the module
-	ret
-value:	dw 1234h
-end:`), sanitized)
-	require.NoError(t, m.Call(0x12))
-	assert.EqualValues(t, 0x1234, m.CPU().Reg(cpu.AX))
-	assert.Zero(t, m.CPU().IP)
-}
-
 func TestARecycledMachineLeavesNothingBehind(t *testing.T) {
 	image := com(t, "mov al, [2000h] | mov ah, 4Ch | int 21h")
 	fresh := newMachine(t, image, emu.Options{}).Fingerprint()

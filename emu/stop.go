@@ -27,6 +27,7 @@ const (
 	Halted               // for good
 	Finding              // of the sanitizer
 	Stuck                // see [Machine.Stuck]
+	GoalMissed           // a call cannot return, or a place cannot be reached
 )
 
 // Stop is the error with which the machine ends a run.
@@ -35,6 +36,8 @@ type Stop struct {
 	// Mistake is the kind of a [Finding], and Memory the address that it is about, if any.
 	Mistake Mistake
 	Memory  cpu.Address
+	// Endless says of a [BudgetSpent] that no budget would have been enough, so the machine has not waited for its end.
+	Endless bool
 	// Reason says what happened.
 	Reason string
 	// At is the program's instruction that led to it.
@@ -48,6 +51,7 @@ type Stop struct {
 
 	registers string
 	recent    []string
+	loop      loop // if it is endless
 }
 
 func (s *Stop) Error() string {
@@ -139,6 +143,9 @@ func (m *Machine) stoppedAfter(history []cpu.Executed, cause Cause, reason strin
 	const shown = 12
 	last := history[len(history)-1]
 	line := m.sourceLine(last.At)
+	if m.goal != nil {
+		reason = m.goal.missed() + reason
+	}
 	s := &Stop{
 		Cause: cause, Reason: reason,
 		At: last.At, Label: m.label(last.At), Source: line.Name,

@@ -92,6 +92,7 @@ func (m *Machine) noteRead(read cpu.Span, at cpu.Address) {
 	if sources.Has(access.Clock) {
 		m.lookAtTime(true)
 	}
+	m.sourcesRead |= sources
 	m.use(sources, at)
 }
 

@@ -41,6 +41,12 @@ const (
 	ReleaseClickEvent
 	TickEvent
 	StuffEvent
+	SetMemoryEvent
+	SetRegisterEvent
+	PrepareCallEvent
+	PushEvent
+	CallEvent
+	UntilEvent
 )
 
 // Event is one thing that happens to a program.
@@ -54,6 +60,8 @@ type Event struct {
 	// Offset and Value are those of a poke.
 	Offset uint16
 	Value  byte
+	// Operands are set if the event reaches inside the program.
+	Operands *Operands
 }
 
 // Resume delivers nothing. It starts a program, or lets one go on that is not waiting.
@@ -173,13 +181,14 @@ func Buzz() Event { return Event{Kind: BuzzEvent} }
 
 // AwaitsProgram reports whether the event is delivered only once the program asks for input.
 func (e Event) AwaitsProgram() bool {
-	return e.Kind != ResumeEvent && e.Kind != WaitEvent && e.Kind != PromptEvent && !e.IsSetting()
+	return e.Kind != ResumeEvent && e.Kind != WaitEvent && e.Kind != PromptEvent && e.Operands == nil && !e.IsSetting()
 }
 
 // IsSetting reports whether the event takes effect at once, and leaves a waiting program waiting.
 func (e Event) IsSetting() bool {
 	switch e.Kind {
-	case ClockEvent, ParkEvent, DateEvent, TimerEvent, ShiftEvent, FreezeEvent, TickEvent, StuffEvent:
+	case ClockEvent, ParkEvent, DateEvent, TimerEvent, ShiftEvent, FreezeEvent, TickEvent, StuffEvent,
+		SetMemoryEvent, SetRegisterEvent, PrepareCallEvent, PushEvent:
 		return true
 	}
 	return false
@@ -210,6 +219,9 @@ func (e Event) IsClick() bool {
 
 // String is the event as a line of a script.
 func (e Event) String() string {
+	if e.Operands != nil {
+		return e.Operands.Text
+	}
 	switch e.Kind {
 	case KeyEvent:
 		return "key " + e.Key.String()

@@ -37,6 +37,8 @@ type Inspection struct {
 	Effects Effects
 	// Drive sums up the names, attributes and contents of what is on drive C. It is empty if none has changed.
 	Drive string
+	// Unfinished says where the program is, if a [Call] has not returned or an [Until] has not been reached.
+	Unfinished error
 }
 
 // State is what a program is doing when a [Machine] has paused it.
@@ -51,10 +53,12 @@ const (
 	Waiting
 	// Exited has ended.
 	Exited
+	// Paused has returned from a [Call], or has reached the place of an [Until].
+	Paused
 )
 
 func (s State) String() string {
-	return [...]string{"busy", "polling for input", "waiting for input", "finished"}[s&3]
+	return [...]string{"busy", "polling for input", "waiting for input", "finished", "paused"}[min(s, Paused)]
 }
 
 // Observation is all that can be seen and heard of a program.

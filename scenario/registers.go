@@ -53,8 +53,21 @@ func (r Register) Overlaps(other Register) bool {
 	return r.word == other.word && r.mask&other.mask != 0
 }
 
+// IsFlags is for FLAGS, and for each flag.
+func (r Register) IsFlags() bool { return r.word == Flags[0].word }
+
+func (r Register) of(all *Registers) *uint16 {
+	return [...]*uint16{&all.AX, &all.BX, &all.CX, &all.DX, &all.SI, &all.DI, &all.BP, &all.SP, &all.DS, &all.ES, &all.SS, &all.CS, &all.IP, &all.Flags}[r.word]
+}
+
 // In is the register's value.
 func (r Register) In(all Registers) uint16 {
-	words := [...]uint16{all.AX, all.BX, all.CX, all.DX, all.SI, all.DI, all.BP, all.SP, all.DS, all.ES, all.SS, all.CS, all.IP, all.Flags}
-	return words[r.word] & r.mask >> bits.TrailingZeros16(r.mask)
+	return *r.of(&all) & r.mask >> bits.TrailingZeros16(r.mask)
+}
+
+// Set gives the registers with a new value in this one.
+func (r Register) Set(all Registers, value uint16) Registers {
+	word := r.of(&all)
+	*word = *word&^r.mask | value<<bits.TrailingZeros16(r.mask)&r.mask
+	return all
 }

@@ -31,17 +31,24 @@ type Region struct {
 	Size    int
 	// Unit is the size of the elements with which a source has declared a variable, or else 0.
 	Unit int
+	// Far is for a procedure that a source has declared so.
+	Far  bool
 	Kind Kind
 	Name string // the symbol, or the source's file and line
 	Text string // of the source's line, if the map was made from a listing
 }
 
+// IsData reports whether the region is known to hold no code.
+func (r Region) IsData() bool { return r.Kind == Data || r.Kind == Variable }
+
 // Map is the content of a .MAP file. A nil *Map knows nothing.
 type Map struct {
 	Symbols []Region // by address
 	Lines   []Region // by address
+	Layout
 
-	imageSize int // negative if the map does not say
+	module    []byte // of an .EXE whose layout is inferred
+	imageSize int    // negative if the map does not say
 	imageCRC  uint32
 	nasm      nasmLayout
 	linker    linkerLayout
@@ -137,21 +144,27 @@ func (m *Map) Label(address int) string {
 	}
 }
 
-// Address finds a symbol by its name or, since most assemblers ignore letter case, by the only one that differs just in that.
-func (m *Map) Address(name string) (address int, found bool) {
+// Find finds a symbol by its name or, since most assemblers ignore letter case, by the only one that differs just in that.
+func (m *Map) Find(name string) (symbol Region, found bool) {
 	if m == nil {
-		return 0, false
+		return symbol, false
 	}
 	alike := 0
-	for _, symbol := range m.Symbols {
-		if symbol.Name == name {
-			return symbol.Address, true
+	for _, each := range m.Symbols {
+		if each.Name == name {
+			return each, true
 		}
-		if strings.EqualFold(symbol.Name, name) {
-			address, alike = symbol.Address, alike+1
+		if strings.EqualFold(each.Name, name) && each.Name != symbol.Name {
+			symbol, alike = each, alike+1
 		}
 	}
-	return address, alike == 1
+	return symbol, alike == 1
+}
+
+// Address is that of what [Map.Find] finds.
+func (m *Map) Address(name string) (address int, found bool) {
+	symbol, found := m.Find(name)
+	return symbol.Address, found
 }
 
 // Line finds the line of Go that emitted the byte at an address.

@@ -84,7 +84,9 @@ func (j *job) decide(chosen, other *reading) *reading {
 	isPreferred := func(r *reading) bool { return r.dialect == j.Prefer || r.dialect == MASM && j.Prefer == Ideal }
 	// In the other reading such a program would run into nothing, or load a number that nobody meant.
 	onlyEmu8086 := other.result.EndsInHLT || other.result.ReadsAddress && chosen.dialect == MASM
-	if isPreferred(other) || !isPreferred(chosen) && onlyEmu8086 && line != nil {
+	// MASM and emu8086 differ in little else, so here the source's own signs outweigh a preference.
+	notMASM := chosen.dialect == MASM && (other.result.EndsInHLT || other.result.LacksAssume)
+	if isPreferred(other) || line != nil && (notMASM || onlyEmu8086 && !isPreferred(chosen)) {
 		chosen, other, mine, theirs = other, chosen, theirs, mine
 	}
 	if line == nil {

@@ -39,7 +39,9 @@ type Program struct {
 	Dialect Dialect
 	// Needs186 says that the source has asked for the instructions of a 186, and uses them.
 	Needs186 bool
-	Warnings []Message
+	// NamesStart says that it tells where the program starts, by END, .STARTUP or ORG, as a module or an include does not.
+	NamesStart bool
+	Warnings   []Message
 	// Files has the paths of the source, of its includes and of the modules that are linked with it.
 	Files []string
 }
@@ -79,7 +81,7 @@ func Assemble(ctx context.Context, fsys fs.FS, name string, options Options) (*P
 	}
 	return &Program{
 		Image: chosen.result.Image, Symbols: chosen.Map(chosen.result), Dialect: chosen.dialect,
-		Needs186: chosen.Needs186, Warnings: messages(chosen.Warnings, true), Files: j.files.Paths(),
+		Needs186: chosen.Needs186, NamesStart: chosen.result.NamesStart, Warnings: messages(chosen.Warnings, true), Files: j.files.Paths(),
 	}, nil
 }
 

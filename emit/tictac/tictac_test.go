@@ -36,6 +36,11 @@ func (b bench) at(t *testing.T, name string) cpu.Address {
 	return b.Address(offset)
 }
 
+func (b bench) call(t *testing.T, name string) error {
+	at := b.at(t, name)
+	return b.Send(scenario.Call(name, at.Segment, at.Offset, false))
+}
+
 func TestTableroPaintsEveryBoard(t *testing.T) {
 	b := newBench(t)
 	opening := b.Observe().Frame
@@ -43,7 +48,7 @@ func TestTableroPaintsEveryBoard(t *testing.T) {
 		for board := range 256 {
 			b.Restore(b.start)
 			b.CPU().SetReg(cpu.BX, uint16(symbol)<<8|uint16(board))
-			require.NoError(t, b.Call(b.at(t, "_tablero").Offset))
+			require.NoError(t, b.call(t, "_tablero"))
 			want := opening
 			for cell := 1; cell < 9; cell++ {
 				if board&(0x100>>cell) != 0 {
@@ -59,7 +64,6 @@ func TestVerRespuestaOnEveryListAndBoard(t *testing.T) {
 	b := newBench(t)
 	c := b.CPU()
 	oponente, maquina, estado, nivel := b.at(t, "oponente"), b.at(t, "maquina"), b.at(t, "estado"), b.at(t, "nivel_act")
-	routine := b.at(t, "ver_respuesta").Offset
 	type result struct {
 		maquina, estado byte
 		nivel           uint16
@@ -91,7 +95,7 @@ func TestVerRespuestaOnEveryListAndBoard(t *testing.T) {
 				c.Poke(maquina, before)
 				c.Poke(estado, previous)
 				c.PokeWord(nivel, lists[i])
-				require.NoError(t, b.Call(routine))
+				require.NoError(t, b.call(t, "ver_respuesta"))
 				require.Equal(t, want, result{c.Peek(maquina), c.Peek(estado), c.PeekWord(nivel)}, "list %04X, board %02X", lists[i], board)
 				require.EqualValues(t, board, c.Peek(oponente))
 			}

@@ -261,6 +261,11 @@ func (s *Snapshot) page(number uint32) *page {
 	return &zeroPage
 }
 
+// Peek reads the byte at a linear address.
+func (s *Snapshot) Peek(address uint32) byte {
+	return s.page(address / pageSize).bytes[address%pageSize]
+}
+
 // Restore returns to a snapshot. The count of steps runs on.
 func (c *CPU) Restore(snapshot *Snapshot) {
 	s := &c.snapshots

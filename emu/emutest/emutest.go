@@ -95,6 +95,7 @@ func (p Params) play(ctx context.Context, loader *run.Loader, path string) (*run
 		return nil, err
 	}
 	spec.Program.Symbols = cmp.Or(p.Options.Symbols, spec.Program.Symbols)
+	p.Options.Symbols.InferLayout(spec.Program.Image)
 	p.Options.Diagnosable = true
 	played, err := spec.Play(ctx, loaded, run.PlayOptions{Machine: p.Options, Update: p.Update})
 	if err != nil {

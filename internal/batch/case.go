@@ -114,9 +114,9 @@ func (c *testCase) play(ctx context.Context) error {
 // investigate says where to go on from a failure.
 func (c *testCase) investigate(ctx context.Context, spec run.Spec, failure *result.Finding) *result.Clue {
 	clue := &result.Clue{}
-	if len(failure.Places) > 0 && !c.Play.Update { // the debugger has not the new golden files
+	if (len(failure.Places) > 0 || failure.Printed > 0) && !c.Play.Update { // the debugger has not the new golden files
 		clue = debugger.Investigate(ctx, spec, c.script.Script)
-		if clue.Problem == "" && clue.Place != debugger.PlaceText(failure.Places[0]) {
+		if clue.Problem == "" && (len(failure.Places) > 0 && clue.Place != debugger.PlaceText(failure.Places[0]) || clue.Blame() == "") {
 			clue = &result.Clue{Problem: "the interpreter does not fail in the same place"}
 		}
 	}

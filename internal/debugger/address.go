@@ -60,7 +60,7 @@ func (s *Symbols) parseAddress(text string, segment uint16) (cpu.Span, error) {
 		text = text[len(match[0]):]
 		sign, name := match[1], match[2]
 		_, isRegister := scenario.FindRegister(name)
-		if symbol, found := s.findSymbol(name); found && !isRegister && sign != "-" {
+		if symbol, found := s.symbols.Find(name); found && !isRegister && sign != "-" {
 			at := s.addressFor(s.linear(symbol.Address))
 			span.Offset += at.Offset
 			if !hasSegment {

@@ -48,21 +48,21 @@ func (s *callStack) unwind(stack cpu.Address) {
 
 // follow takes note of a step, and reports whether its instruction can matter.
 func (s *callStack) follow(c *cpu.CPU, step *cpu.Step) (matters bool) {
-	kind := interrupts
+	kind := cpu.Interrupts
 	if step.Length > 0 {
-		kind = opcodeAt(c, step.At).flow()
+		kind = c.OpcodeAt(step.At).Flow()
 	}
 	switch {
-	case kind == mayReturn:
+	case kind == cpu.Returns || kind == cpu.MayReturn:
 		s.unwind(c.Pointer(cpu.SS, cpu.SP))
-	case kind != goesOn && c.Pointer(cpu.SS, cpu.SP) != step.Stack: // INTO may do nothing
+	case kind != cpu.GoesOn && c.Pointer(cpu.SS, cpu.SP) != step.Stack: // INTO may do nothing
 		s.unwind(step.Stack)
 		s.push(c, step, kind)
 	}
-	return kind != goesOn
+	return kind != cpu.GoesOn
 }
 
-func (s *callStack) push(c *cpu.CPU, step *cpu.Step, kind flow) {
+func (s *callStack) push(c *cpu.CPU, step *cpu.Step, kind cpu.Flow) {
 	if s.top != nil && s.top.depth == deepestCall {
 		s.top = s.top.outer
 	}
@@ -71,7 +71,7 @@ func (s *callStack) push(c *cpu.CPU, step *cpu.Step, kind flow) {
 	if s.top != nil {
 		made.depth = s.top.depth + 1
 	}
-	if kind == interrupts {
+	if kind == cpu.Interrupts {
 		service, _ := serviceEntered(c, step)
 		made.service = &service
 	}

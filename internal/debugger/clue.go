@@ -16,7 +16,7 @@ import (
 const clueSteps = 200_000_000
 
 // Investigate plays a script up to its failure, and finds who last wrote where
-// the screen is wrong. It leaves the clue's command to the caller.
+// the screen is wrong, or who printed what is wrong in the output. It leaves the clue's command to the caller.
 func Investigate(ctx context.Context, spec run.Spec, failing *script.Script) *result.Clue {
 	d, err := New(spec, failing, clueSteps)
 	if err != nil {
@@ -27,11 +27,14 @@ func Investigate(ctx context.Context, spec run.Spec, failing *script.Script) *re
 	if stop.Reason == BudgetSpent {
 		return &result.Clue{Problem: "the run exceeds 200 million steps; use com86 debug"}
 	}
-	if stop.Failure == nil || len(stop.Failure.Places) == 0 {
-		return &result.Clue{}
+	clue := &result.Clue{}
+	switch f := stop.Failure; {
+	case f != nil && len(f.Places) > 0:
+		clue.Place = PlaceText(f.Places[0])
+		clue.Drawing, err = d.WhoDrew(ctx, f.Places[0])
+	case f != nil && f.Printed > 0:
+		clue.Writer, clue.Printed, err = d.WhoPrinted(ctx, f.Printed)
 	}
-	clue := &result.Clue{Place: PlaceText(stop.Failure.Places[0])}
-	clue.Drawing, err = d.WhoDrew(ctx, stop.Failure.Places[0])
 	if err != nil {
 		clue.Problem = err.Error()
 	}

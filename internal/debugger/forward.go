@@ -102,7 +102,7 @@ func (j *move) awaitReturn(outermost *call) cpu.Observer {
 		switch {
 		case calls.top != nil && calls.top.outer == nil:
 			outermost = calls.top
-		case calls.top == nil && !inROM(c.Here()) && !unfinished(c, step) && !c.Halted():
+		case calls.top == nil && !inROM(c.Here()) && !c.Unfinished(step) && !c.Halted():
 			j.trigger(trigger{position: j.machine.Position(), after: true})
 		}
 		step.Dismiss = !matters && !isWayBack && calls.top != nil
@@ -202,7 +202,7 @@ func (j *move) finishStep(ctx context.Context, position uint64) Reason {
 	finder := j.countSteps(max(position, j.origin.position+1), 1)
 	if last := j.machine.CPU().History(1); len(last) == 1 {
 		finder.repeat = last[0].At
-		finder.repeating = opcodeAt(j.machine.CPU(), finder.repeat).repeats() && finder.repeat == finder.upcoming
+		finder.repeating = j.machine.CPU().OpcodeAt(finder.repeat).Repeats() && finder.repeat == finder.upcoming
 	}
 	l := j.runOptions
 	l.observers = []cpu.Observer{finder}

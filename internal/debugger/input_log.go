@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 
+	"com86/asm/disasm"
 	"com86/emu"
 	"com86/internal/result"
 	"com86/internal/script"
@@ -63,7 +64,7 @@ func (m scriptedMachine) WatchTicks(watch func()) bool {
 
 func (m scriptedMachine) Send(event scenario.Event) error { return m.send(event) }
 
-func (t *timeline) openScript(inputs *script.Script, address func(string) (int, bool)) {
+func (t *timeline) openScript(inputs *script.Script, symbols *disasm.Map) {
 	inputLog := &t.inputLog
 	inputLog.nextOfScript, inputLog.stopScript = iter.Pull(func(yield func(input) bool) {
 		ctx, drop := context.WithCancel(context.Background())
@@ -75,7 +76,7 @@ func (t *timeline) openScript(inputs *script.Script, address func(string) (int, 
 			}
 			return cmp.Or(ctx.Err(), inputLog.lastResult)
 		}
-		options := script.PlayOptions{Address: address, BeforeLine: func(line script.Line) { current = line }}
+		options := script.PlayOptions{Symbols: symbols, BeforeLine: func(line script.Line) { current = line }}
 		if failure, err := inputs.Play(ctx, scriptedMachine{t.machine, &t.cursor, send}, options); err == nil {
 			inputLog.verdict = &verdict{after: len(inputLog.inputs), failure: failure}
 		}

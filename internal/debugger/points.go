@@ -129,7 +129,7 @@ func (t *trap) checkBreakpoints(step *cpu.Step) (matters bool) {
 	isProgram := step.Length > 0 && !inROM(step.At)
 	isArrival := !t.isLeaving || step.At != t.leaving
 	if !isArrival && isProgram {
-		t.isLeaving = unfinished(t.cpu, step)
+		t.isLeaving = t.cpu.Unfinished(step)
 	}
 	for _, p := range t.points {
 		if isProgram && p.isAt(step.At) {
@@ -146,14 +146,14 @@ func (t *trap) checkBreakpoints(step *cpu.Step) (matters bool) {
 		}
 	}
 	if t.hasServices {
-		kind := opcodeAt(t.cpu, step.At).flow()
-		matters = matters || kind == interrupts || kind == callsFar
+		kind := t.cpu.OpcodeAt(step.At).Flow()
+		matters = matters || kind == cpu.Interrupts || kind == cpu.CallsFar
 	}
 	return matters || t.isLeaving && step.At == t.leaving
 }
 
 func (t *trap) leaveIfUnfinished(step *cpu.Step) {
-	if unfinished(t.cpu, step) {
+	if t.cpu.Unfinished(step) {
 		t.leaving = step.At
 		t.isLeaving = true
 	}
@@ -161,7 +161,7 @@ func (t *trap) leaveIfUnfinished(step *cpu.Step) {
 
 // enters also knows a far call of the handler, by which a program can do without INT.
 func (t *trap) enters(step *cpu.Step, wanted Service) bool {
-	if step.Length > 0 && opcodeAt(t.cpu, step.At).flow() == callsFar {
+	if step.Length > 0 && t.cpu.OpcodeAt(step.At).Flow() == cpu.CallsFar {
 		return t.cpu.Here() == handlerOf(t.cpu, wanted.Vector) && wanted.includes(serviceOf(t.cpu, wanted.Vector))
 	}
 	service, entered := serviceEntered(t.cpu, step)

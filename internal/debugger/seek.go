@@ -31,14 +31,17 @@ func (t *timeline) seekStep(ctx context.Context, position uint64, followsCalls b
 	}
 	for {
 		before := t.now()
-		entered := false
+		entered, next := false, t.machine.CPU().Here()
 		haltAtEntry := cpu.ObserverFunc(func(step *cpu.Step) {
-			entered = entered || step.Length == 0
+			entered, next = entered || step.Length == 0, step.At
 			t.halt()
 		})
 		t.run(context.WithoutCancel(ctx), runOptions{until: position + 1, followsCalls: followsCalls, observers: []cpu.Observer{haltAtEntry}})
 		if !entered || t.machine.Position() != position {
-			t.restore(before)
+			inputs := t.begun
+			if t.restore(before); t.machine.CPU().Here() != next && inputs > t.begun { // a script's call has moved the processor
+				t.run(context.WithoutCancel(ctx), runOptions{until: position, inputs: inputs, followsCalls: followsCalls})
+			}
 			return true
 		}
 	}

@@ -47,9 +47,9 @@ func serviceOf(c *cpu.CPU, vector byte) Service {
 
 // serviceCalledAt is the service of an INT that is about to run, or has just run.
 func serviceCalledAt(c *cpu.CPU, at cpu.Address) (service Service, isCall bool) {
-	switch o := opcodeAt(c, at); o.first {
+	switch o := c.OpcodeAt(at); o.First {
 	case opcodeINT:
-		return serviceOf(c, o.second), true
+		return serviceOf(c, o.Second), true
 	case opcodeINT3:
 		return serviceOf(c, 3), true
 	}
@@ -66,7 +66,7 @@ func serviceEntered(c *cpu.CPU, step *cpu.Step) (service Service, entered bool) 
 		}
 		return Service{}, false
 	}
-	if opcodeAt(c, step.At).first == opcodeINTO {
+	if c.OpcodeAt(step.At).First == opcodeINTO {
 		return serviceOf(c, 4), step.Pushed > 0
 	}
 	return serviceCalledAt(c, step.At)

@@ -34,7 +34,7 @@ func (f *stepFinder) Observe(step *cpu.Step) error {
 	}
 	isNew := !f.repeating || step.At != f.repeat
 	f.repeat = step.At
-	f.repeating = unfinished(c, step)
+	f.repeating = c.Unfinished(step)
 	if isNew {
 		f.found(start)
 	}

@@ -10,6 +10,7 @@ import (
 	"com86/asm/disasm"
 	"com86/emu"
 	"com86/emu/cpu"
+	"com86/internal/exe"
 	"com86/internal/result"
 	"com86/internal/run"
 	"com86/scenario"
@@ -29,7 +30,7 @@ type Symbols struct {
 func newSymbols(machine *emu.Machine, program run.Program) *Symbols {
 	const comOrigin = 0x100
 	s := &Symbols{machine: machine, symbols: cmp.Or(program.Symbols, new(disasm.Map)), base: machine.BaseSegment(), sources: sources{folder: filepath.Dir(program.Name)}}
-	s.isCOM = machine.CPU().Reg(cpu.DS) == s.base // an .EXE's DS is its PSP, below its base
+	s.isCOM = !exe.HasSignature(program.Image)
 	s.start = s.linear(0)
 	if s.isCOM {
 		s.start += comOrigin
@@ -97,7 +98,7 @@ func (s *Symbols) startsSymbol(linear uint32) bool {
 func (s *Symbols) variableAt(linear uint32) (variable cpu.Span, found bool) {
 	const smallestStack = 64
 	label, _, _ := strings.Cut(s.Label(addressOf(linear)), "+")
-	symbol, found := s.findSymbol(label)
+	symbol, found := s.symbols.Find(label)
 	if !found {
 		return variable, false
 	}
@@ -125,40 +126,26 @@ func (s *Symbols) Describe(at cpu.Address) result.Location {
 	return l
 }
 
-// findSymbol prefers the exact spelling, since only some assemblers ignore letter case.
-func (s *Symbols) findSymbol(name string) (symbol disasm.Region, found bool) {
-	all := s.symbols.Symbols
-	i := slices.IndexFunc(all, func(r disasm.Region) bool { return r.Name == name })
-	if i < 0 {
-		i = slices.IndexFunc(all, func(r disasm.Region) bool { return strings.EqualFold(r.Name, name) })
-	}
-	if i < 0 {
-		return disasm.Region{}, false
-	}
-	return all[i], true
-}
-
 // UnitOf is the size of the elements with which the source has declared a variable, or else 0.
 func (s *Symbols) UnitOf(name string) int {
-	symbol, _ := s.findSymbol(name)
+	symbol, _ := s.symbols.Find(name)
 	return symbol.Unit
 }
 
-// sizeOf is what the map says, or else the size of the symbol's line, or the way to the next symbol.
+// sizeOf is the room of a variable, or the size of the line at a label in the code.
 func (s *Symbols) sizeOf(symbol disasm.Region) int {
 	const longestGuess = 256
-	if symbol.Size > 0 {
+	room, known := s.symbols.Room(symbol)
+	if !known {
+		room = int(s.end - s.linear(symbol.Address))
+	}
+	switch line, hasLine := s.symbols.Line(symbol.Address); {
+	case symbol.Size > 0:
 		return symbol.Size
-	}
-	if line, found := s.symbols.Line(symbol.Address); found {
-		return line.Address + line.Size - symbol.Address
-	}
-	end := int(s.end - s.linear(0))
-	if i := slices.IndexFunc(s.symbols.Symbols, func(r disasm.Region) bool { return r.Address > symbol.Address }); i >= 0 {
-		end = s.symbols.Symbols[i].Address
-	}
-	if size := end - symbol.Address; size > 0 && size <= longestGuess {
-		return size
+	case hasLine:
+		return cmp.Or(room, line.Address+line.Size-symbol.Address)
+	case room > 0 && room <= longestGuess:
+		return room
 	}
 	return 1
 }

@@ -77,7 +77,7 @@ func newTimeline(spec run.Spec, inputs *script.Script) (*timeline, error) {
 	t.checkpoints = checkpoints{t.now()}
 	t.restore(t.checkpoints[0])
 	if inputs != nil {
-		t.openScript(inputs, spec.Program.Symbols.Address)
+		t.openScript(inputs, spec.Program.Symbols)
 	}
 	return t, nil
 }

@@ -157,6 +157,36 @@ func (d *Debugger) WhoWrote(ctx context.Context, bytes cpu.Span) (*result.Writer
 	return d.describeWrite(ctx, latest(writes))
 }
 
+// WhoPrinted finds the call that printed a character of the output, counted from 1, and gives the start of its text from there on.
+func (d *Debugger) WhoPrinted(ctx context.Context, number int) (writer *result.Writer, text string, err error) {
+	const mostShown = 40
+	t, output := d.timeline, d.machine.Output()
+	defer t.restore(d.here)
+	t.restore(t.checkpoints[0])
+	finder := cpu.ObserverFunc(func(step *cpu.Step) {
+		if step.Dismiss = !inROM(step.At); output.Len() >= number {
+			t.halt()
+		}
+	})
+	// A call that has printed and then waits has run no instruction since.
+	if t.run(ctx, runOptions{until: d.here.position + 1, observers: []cpu.Observer{finder}}) == Interrupted {
+		return nil, "", ctx.Err()
+	}
+	printed, err := output.Since(number - 1)
+	if err != nil {
+		return nil, "", err
+	}
+	for _, char := range printed[:min(len(printed), mostShown)] {
+		if char.Code == '\r' || char.Code == '\n' {
+			text += string(rune(char.Code))
+		} else {
+			text += string(char.CodePage.Glyph(char.Code))
+		}
+	}
+	writer, err = d.describeWrite(ctx, write{position: min(d.machine.Position(), d.here.position)})
+	return writer, text, err
+}
+
 // WhoDrew is [Debugger.WhoWrote] for a place on the screen.
 func (d *Debugger) WhoDrew(ctx context.Context, place scenario.Place) (drawing result.Drawing, err error) {
 	addresses, video, err := d.ScreenBytes(place)

@@ -48,11 +48,12 @@ func (p *page) evidence(f *result.Finding, symbols *disasm.Map) evidence {
 	return e
 }
 
-// clue says which instruction drew what is wrong, and how to go on in the debugger.
+// clue says which instruction drew or printed what is wrong, and how to go on in the debugger.
 type clue struct {
-	Writer  string `json:"writer,omitempty"`
-	Problem string `json:"problem,omitempty"`
-	Command string `json:"command,omitempty"`
+	Writer    string `json:"writer,omitempty"`
+	IsPrinted bool   `json:"printed,omitempty"`
+	Problem   string `json:"problem,omitempty"`
+	Command   string `json:"command,omitempty"`
 }
 
 func newClue(found *result.Clue) *clue {
@@ -60,9 +61,7 @@ func newClue(found *result.Clue) *clue {
 		return nil
 	}
 	c := &clue{Problem: display.Name(found.Problem), Command: display.Name(found.Command)}
-	if found.Place != "" && found.Problem == "" {
-		c.Writer = strings.TrimSpace(display.Text(found.Report(found.Place)))
-	}
+	c.Writer, c.IsPrinted = strings.TrimSpace(display.Text(found.Blame())), found.Printed != ""
 	return c
 }
 

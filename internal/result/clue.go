@@ -6,6 +6,7 @@ import (
 
 	"com86/emu/cpu"
 	"com86/internal/display"
+	"com86/scenario"
 )
 
 // Clue is where to go on from a script that has failed.
@@ -13,6 +14,8 @@ type Clue struct {
 	// Place is the first wrong one on the screen, as `who` takes it: "cell 5 0" or
 	// "pixel 20 50". It is empty if the failure has none.
 	Place string `json:"place,omitempty"`
+	// Printed is the first wrong character of the output, with what the same call has printed after it, if the failure has one.
+	Printed string `json:"printed,omitempty"`
 	Drawing
 	// Problem says why the place has not been looked into.
 	Problem string `json:"problem,omitempty"`
@@ -26,16 +29,26 @@ func (c *Clue) String() string {
 		return ""
 	}
 	var text strings.Builder
-	switch {
-	case c.Problem != "":
+	if c.Problem != "" {
 		fmt.Fprintf(&text, "not traced to an instruction: %s\n", display.Name(c.Problem))
-	case c.Place != "":
-		text.WriteString(c.Report(c.Place))
 	}
+	text.WriteString(c.Blame())
 	if c.Command != "" {
 		fmt.Fprintf(&text, "to go on: %s\n", display.Name(c.Command))
 	}
 	return text.String()
+}
+
+// Blame says who drew or printed what is wrong, in lines of text, if that is known.
+func (c *Clue) Blame() string {
+	switch {
+	case c.Problem != "":
+	case c.Place != "":
+		return c.Report(c.Place)
+	case c.Writer != nil:
+		return scenario.Quote(c.Printed) + " was printed by\n" + c.Writer.calls()
+	}
+	return ""
 }
 
 // Drawing says who wrote a place on the screen. A nil writer is nobody.
@@ -69,18 +82,21 @@ type Writer struct {
 
 // Report says who wrote something, in lines of text. The writer may be nil.
 func (w *Writer) Report(what string) string {
-	const mostCallers = 12
 	switch {
 	case w == nil:
 		return what + " has not been written since the program was loaded\n"
 	case w.Input != "":
 		return fmt.Sprintf("%s was last written by the input `%s`\n", what, w.Input)
 	}
-	text := what + " was last written by\n"
 	if w.Scrolled {
-		text = what + " has scrolled there, and was written by\n"
+		return what + " has scrolled there, and was written by\n" + w.calls()
 	}
-	text += fmt.Sprintf("  %v\n", w.Location)
+	return what + " was last written by\n" + w.calls()
+}
+
+func (w *Writer) calls() string {
+	const mostCallers = 12
+	text := fmt.Sprintf("  %v\n", w.Location)
 	for _, caller := range w.Callers[:min(len(w.Callers), mostCallers)] {
 		text += fmt.Sprintf("  from %v\n", caller)
 	}

@@ -59,6 +59,8 @@ type Finding struct {
 	Want, Got *scenario.Frame
 	// Places are the wrong cells that a line of a script has found, in reading order.
 	Places []scenario.Place
+	// Printed counts from 1 the first wrong character of the output, if a line has found one.
+	Printed int
 	// Stop is set if the machine stopped the program.
 	Stop *emu.Stop
 	// Diagnoses name the mistakes behind it, if any are known.
@@ -73,6 +75,8 @@ type Finding struct {
 type Script struct {
 	Name  string
 	Lines []string
+	// Hidden keeps all but its name and its points from students.
+	Hidden bool
 	// Golden has the files that a search's script needs beside it, by name.
 	Golden map[string][]byte
 }

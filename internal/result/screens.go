@@ -128,6 +128,8 @@ func (r *Recorder) latestStep() Step {
 		step.State = fmt.Sprint("ended with exit code ", r.latest.ExitCode)
 	case scenario.Busy:
 		step.State = "still running"
+	case scenario.Paused:
+		step.State = "paused"
 	}
 	if r.latest.Parked {
 		step.State = "in a jump to itself"

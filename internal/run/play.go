@@ -67,7 +67,7 @@ func (s Spec) Play(ctx context.Context, played *script.Script, options PlayOptio
 }
 
 func (p *Played) on(ctx context.Context, machine scenario.Machine, options PlayOptions) error {
-	play := script.PlayOptions{Update: options.Update, Written: &p.Written, Address: p.spec.Program.Symbols.Address}
+	play := script.PlayOptions{Update: options.Update, Written: &p.Written, Symbols: p.spec.Program.Symbols}
 	var recorder *result.Recorder
 	if options.Screens != nil {
 		recorder = &result.Recorder{Store: options.Screens}

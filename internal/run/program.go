@@ -47,6 +47,7 @@ func (l *Loader) file(ctx context.Context, path string, b Build) (p Program, err
 	if err != nil {
 		return Program{}, err
 	}
+	p.Symbols.InferLayout(p.Image)
 	return p, hostfs.Error(path, emu.Check(p.Image))
 }
 

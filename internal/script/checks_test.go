@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"com86/asm/disasm"
 	"com86/internal/result"
 	"com86/internal/script"
 	"com86/scenario"
@@ -100,11 +101,8 @@ func (m *inspectable) ReadFile(path string) ([]byte, error) {
 
 func play(t testing.TB, machine scenario.Machine, text string) error {
 	t.Helper()
-	symbols := map[string]int{"result": 0x102, "far_away": 0x20004}
-	return playOn(t, machine, "s.scn", text, script.PlayOptions{Address: func(name string) (int, bool) {
-		address, found := symbols[name]
-		return address, found
-	}})
+	symbols := &disasm.Map{Symbols: []disasm.Region{{Name: "result", Address: 0x102}, {Name: "far_away", Address: 0x20004}}}
+	return playOn(t, machine, "s.scn", text, script.PlayOptions{Symbols: symbols})
 }
 
 func TestEveryCheckOfTheInsideCanPassAndFail(t *testing.T) {

@@ -17,7 +17,12 @@ var expectations = map[string]func(*Script, *arguments) action{
 	"screen":     parseGoldenScreen,
 	"image":      parseGoldenImage,
 	"file":       parseFile,
-	"memory":     parseMemory,
+	"memory":     parseMemory(0),
+	"bytes":      parseMemory(1),
+	"words":      parseMemory(2),
+	"flag":       parseFlag,
+	"kept":       parseKept,
+	"popped":     parsePopped,
 	"register":   parseRegister,
 	"elapsed":    parseElapsed,
 	"untweaked":  parseUntweaked,
@@ -35,10 +40,10 @@ var expectations = map[string]func(*Script, *arguments) action{
 	"pointer":    observed(parsePointer),
 	"tones":      observed(parseTones),
 	"bells":      observed(parseBells),
-	"exit":       observed(parseExit),
+	"exit":       pastPause(parseExit),
 	"running":    observed(func(*arguments) check { return isRunning }),
-	"responsive": observed(func(*arguments) check { return isResponsive }),
-	"waiting":    observed(func(*arguments) check { return isWaiting }),
+	"responsive": pastPause(func(*arguments) check { return isResponsive }),
+	"waiting":    pastPause(func(*arguments) check { return isWaiting }),
 }
 
 func parseExpect(s *Script, a *arguments) action {
@@ -56,6 +61,17 @@ func observed(parse func(*arguments) check) func(*Script, *arguments) action {
 	return func(_ *Script, a *arguments) action {
 		c := parse(a)
 		return func(p *player) error { return p.eventually(c) }
+	}
+}
+
+// pastPause is observed for a check of how the program ends up, which lets a paused one go on.
+func pastPause(parse func(*arguments) check) func(*Script, *arguments) action {
+	return func(_ *Script, a *arguments) action {
+		c := parse(a)
+		return func(p *player) error {
+			p.settled = p.settled && p.machine.Observe().State != scenario.Paused
+			return p.eventually(c)
+		}
 	}
 }
 

@@ -106,7 +106,7 @@ func sameBytes(dosPath, name string, want, found []byte) error {
 	} else if wantText := fileText(want); isText(want) && isText(found) && wantText != fileText(found) {
 		return unless(false, problem+diff(textLines(wantText), textLines(fileText(found)), 0))
 	}
-	from, wanted, got := differingBytes(want, found)
+	from, wanted, got := values{bytes: want}.compare(found)
 	return unless(false, problem+fmt.Sprintf("from byte %d\nwanted %s\nfound  %s", from, wanted, got))
 }
 

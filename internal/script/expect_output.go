@@ -64,38 +64,45 @@ func (p *player) expectPrinted(want pattern) error {
 	case o.find(want, anywhere) >= 0:
 		return unless(false, want.String()+" was not printed by the program\nit is only in DOS's echo of what was typed")
 	}
-	return unless(false, want.String()+" was not printed\n"+p.nearestOutput(want, string(o.text)))
+	nearest, offset := p.nearestOutput(want)
+	if offset < 0 {
+		return unless(false, want.String()+" was not printed\n"+nearest)
+	}
+	return o.wrongAt(offset, want.String()+" was not printed\n"+nearest)
 }
 
-// nearestOutput shows the part of the output that comes closest to a pattern.
-func (p *player) nearestOutput(want pattern, text string) string {
+// nearestOutput shows the part of the output that comes closest to a pattern, and gives the offset at which it goes wrong, or -1.
+func (p *player) nearestOutput(want pattern) (shown string, offset int) {
+	o := &p.printed
 	if _, shown := want.onScreen(&p.machine.Observe().Frame); shown {
-		return "it is on the screen, but was not printed in one piece through DOS or the BIOS's teletype; check it without `output`"
+		return "it is on the screen, but was not printed in one piece through DOS or the BIOS's teletype; check it without `output`", -1
 	}
 	if p.wouldMatch(want, keepLine) {
-		return "it was overwritten after a CR that had no LF, or a move of the cursor; a line that is to stay ends with 0Dh, 0Ah"
+		return "it was overwritten after a CR that had no LF, or a move of the cursor; a line that is to stay ends with 0Dh, 0Ah", -1
 	}
-	if text == "" {
-		return "the program has printed nothing"
+	if len(o.text) == 0 {
+		return "the program has printed nothing", -1
 	}
-	lines := textLines(trimLineEnds(text))
+	text := trimLineEnds(string(o.text))
+	lines := textLines(text)
 	switch {
 	case want.wholeLine:
 		if i, found := nearestLine(lines, want.text); found {
-			return fmt.Sprintf("the nearest is line %d of %d\n%s", i+1, len(lines), wantedAndFound(want.text, trimLine(lines[i])))
+			line := trimLine(lines[i])
+			return fmt.Sprintf("the nearest is line %d of %d\n%s", i+1, len(lines), wantedAndFound(want.text, line)), o.lineStart(i) + commonStart(want.text, line)
 		}
 	case want.regexp == nil:
-		if nearest, found := nearestText(lines, trimLineEnds(want.text)); found {
-			return nearest
+		if nearest, end := nearestText(lines, trimLineEnds(want.text)); end > 0 {
+			return nearest, end
 		}
 	}
-	const shown = 5
-	from := max(0, len(lines)-shown)
+	const most = 5
+	from := max(0, len(lines)-most)
 	ending := "the output ends"
 	for i, line := range lines[from:] {
 		ending += "\n" + numbered(' ', from+i, line)
 	}
-	return ending
+	return ending, max(len(strings.TrimRight(text, " \t\n"))-1, 0)
 }
 
 // wouldMatch reports whether a pattern would be in the output if each character were changed.
@@ -104,20 +111,20 @@ func (p *player) wouldMatch(want pattern, change func(*scenario.Char)) bool {
 	return changed(printed, change).find(want, outsideEcho) >= 0
 }
 
-// nearestText shows the output from where the longest start of the wanted text is.
-func nearestText(lines []string, want string) (nearest string, found bool) {
+// nearestText shows the output from where the longest start of the wanted text is, and gives the end of that, or 0.
+func nearestText(lines []string, want string) (nearest string, end int) {
 	text := strings.Join(lines, "\n")
 	length := sort.Search(len(want), func(n int) bool { return !strings.Contains(text, want[:n+1]) })
 	wanted := textLines(want)
 	if length == 0 || 2*length < len(wanted[0]) {
-		return "", false
+		return "", 0
 	}
 	before, _, _ := strings.Cut(text, want[:length])
 	first := strings.Count(before, "\n")
 	if len(wanted) == 1 {
-		return fmt.Sprintf("the nearest is line %d of %d\n%s", first+1, len(lines), wantedAndFound(wanted[0], lines[first])), true
+		return fmt.Sprintf("the nearest is line %d of %d\n%s", first+1, len(lines), wantedAndFound(wanted[0], lines[first])), len(before) + length
 	}
-	return diff(wanted, lines[first:min(first+len(wanted), len(lines))], first), true
+	return diff(wanted, lines[first:min(first+len(wanted), len(lines))], first), len(before) + length
 }
 
 func (p *player) expectNotPrinted(unwanted pattern) error {
@@ -131,7 +138,7 @@ func (p *player) expectNotPrinted(unwanted pattern) error {
 	if start := p.printed.findFirst(unwanted); start >= 0 {
 		text := string(p.printed.text)
 		line := strings.Count(text[:start], "\n")
-		return unless(false, unwanted.String()+" was printed\n"+numbered(' ', line, strings.Split(text, "\n")[line]))
+		return p.printed.wrongAt(start, unwanted.String()+" was printed\n"+numbered(' ', line, strings.Split(text, "\n")[line]))
 	}
 	if places := p.drawnMatch(unwanted); len(places) > 0 {
 		return unless(false, unwanted.String()+" is on the screen\nit was drawn there, and not printed through DOS or the BIOS's teletype", places...)

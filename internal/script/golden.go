@@ -160,7 +160,12 @@ func parseGoldenOutput(s *Script, a *arguments) action {
 			return err
 		}
 		printed, _ := p.machine.Output().Since(0) // it has just been read
-		return p.expectGolden(goldenLines("output", file, GoldenOutput(printed)))
+		o := (&output{asGolden: true}).add(printed)
+		err := p.expectGolden(goldenLines("output", file, string(o.text)))
+		if isMismatch(err) {
+			return o.wrongAt(commonStart(trimmed(string(file.Data)), string(o.text)), err.Error())
+		}
+		return err
 	}
 }
 

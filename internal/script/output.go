@@ -19,17 +19,23 @@ type output struct {
 
 	text   []byte         // in UTF-8; lines that have ended lack their trailing blanks
 	echoed []bool         // for each byte of text
+	origin []int32        // likewise: the number of the character, from 1
 	blanks map[int]string // those trailing blanks, by the offset of the line's end
 	final  int            // the length of the text that nothing can overwrite
 	read   int            // how many characters have been added
 
-	row      []scenario.Char // the rest, a cell for each column
+	row      []cell // the rest, a cell for each column
 	col      int
 	returned bool   // the latest character was a CR
 	sequence []byte // as much of an ANSI sequence as has come
 
 	lastMatch int
 	absent    map[string]int // how much text is known to lack each pattern
+}
+
+type cell struct {
+	scenario.Char
+	origin int32
 }
 
 // OutputText is printed characters as `expect output` reads them, with any blanks at the ends of the lines left out.
@@ -63,9 +69,9 @@ func changed(printed []scenario.Char, change func(*scenario.Char)) *output {
 const tabWidth = 8
 
 func (o *output) add(printed []scenario.Char) *output {
-	o.read += len(printed)
-	o.text, o.echoed = o.text[:o.final], o.echoed[:o.final]
+	o.cut(o.final)
 	for _, char := range printed {
+		o.read++
 		o.follow(char.Move, int(char.Cols))
 		switch {
 		case char.Via == scenario.Console && o.takesSequence(char.Code):
@@ -110,7 +116,7 @@ func (o *output) follow(move scenario.Move, cols int) {
 	case move == scenario.Elsewhere || cols < 0:
 		o.endLine(0)
 	case move == scenario.Along && o.text[len(o.text)-1] != ' ':
-		o.write(' ', false)
+		o.write(' ', o.latest())
 	}
 }
 
@@ -147,7 +153,7 @@ func (o *output) put(char scenario.Char) {
 	}
 	o.returned = false
 	if o.col == len(o.row) {
-		o.row = append(o.row, scenario.Char{})
+		o.row = append(o.row, cell{})
 	}
 	if o.row[o.col].Code == '\t' && char.Code != '\t' { // what is left of the tab becomes spaces
 		for i := o.col - o.col%tabWidth; i <= o.col|(tabWidth-1) && i < len(o.row); i++ {
@@ -156,7 +162,7 @@ func (o *output) put(char scenario.Char) {
 			}
 		}
 	}
-	o.row[o.col] = char
+	o.row[o.col] = cell{char, int32(o.read)}
 	if o.col++; o.col == scenario.Cols {
 		o.leaveRow()
 	}
@@ -170,17 +176,41 @@ func (o *output) leaveRow() {
 func (o *output) writeRow() {
 	for col, char := range o.row {
 		if char.Code != '\t' {
-			o.write(char.CodePage.Glyph(char.Code), char.Via == scenario.Echo)
+			o.write(char.CodePage.Glyph(char.Code), char)
 		} else if col%tabWidth == tabWidth-1 {
-			o.write('\t', char.Via == scenario.Echo)
+			o.write('\t', char)
 		}
 	}
 }
 
-func (o *output) write(r rune, echoed bool) {
+// latest stands for a blank or a line's end that the latest character has brought about.
+func (o *output) latest() cell { return cell{origin: int32(o.read)} }
+
+func (o *output) write(r rune, from cell) {
 	for o.text = utf8.AppendRune(o.text, r); len(o.echoed) < len(o.text); {
-		o.echoed = append(o.echoed, echoed)
+		o.echoed, o.origin = append(o.echoed, from.Via == scenario.Echo), append(o.origin, from.origin)
 	}
+}
+
+func (o *output) cut(end int) {
+	o.text, o.echoed, o.origin = o.text[:end], o.echoed[:end], o.origin[:end]
+}
+
+// wrongAt is a mismatch that blames the character at an offset of the text, or else the last one.
+func (o *output) wrongAt(offset int, problem string) error {
+	if len(o.text) == 0 {
+		return unless(false, problem)
+	}
+	return &mismatch{problem: problem, printed: int(o.origin[min(offset, len(o.text)-1)])}
+}
+
+// lineStart is the offset of a line's first character that is no blank.
+func (o *output) lineStart(line int) int {
+	rest := o.text
+	for range line {
+		_, rest, _ = bytes.Cut(rest, []byte{'\n'})
+	}
+	return len(o.text) - len(bytes.TrimLeft(rest, " \t"))
 }
 
 // endLine takes the blanks off the line's end, but no further back than an offset.
@@ -190,6 +220,6 @@ func (o *output) endLine(limit int) {
 	if end < len(o.text) {
 		put(&o.blanks, end, string(o.text[end:]))
 	}
-	o.text, o.echoed = o.text[:end], o.echoed[:end]
-	o.write('\n', false)
+	o.cut(end)
+	o.write('\n', o.latest())
 }

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 
+	"com86/asm/disasm"
 	"com86/emu"
+	"com86/internal/display"
 	"com86/internal/result"
 	"com86/scenario"
 )
@@ -18,15 +20,15 @@ type PlayOptions struct {
 	// Written receives the files that the script makes. It may be nil. Golden files
 	// that it has from an earlier play take the place of those that were loaded.
 	Written *Written
-	// Address finds a symbol for `expect memory`, counted from [scenario.Machine.BaseSegment].
-	Address func(symbol string) (address int, found bool)
+	// Symbols, which may be nil, give the addresses of labels.
+	Symbols *disasm.Map
 	// BeforeLine and AfterLine, if set, are told of each line, also of one that fails.
 	BeforeLine func(Line)
 	AfterLine  func(number int, seen *scenario.Observation)
 }
 
 // Play runs the script on a machine that has its program loaded and not yet started.
-// The finding is nil if every line holds. The error is the context's.
+// The finding is nil if every line holds. The error is the context's, or for a line that is [errors.ErrUnsupported] by the machine.
 func (s *Script) Play(ctx context.Context, machine scenario.Machine, options PlayOptions) (*result.Finding, error) {
 	options.Written = cmp.Or(options.Written, new(Written))
 	p := &player{ctx: ctx, machine: machine, PlayOptions: options, goldenLines: map[string]int{}}
@@ -35,9 +37,15 @@ func (s *Script) Play(ctx context.Context, machine scenario.Machine, options Pla
 		defer machine.WatchTicks(nil)
 	}
 	for _, c := range s.commands {
-		if err := p.play(c); err != nil || ctx.Err() != nil {
+		switch err := p.play(c); {
+		case errors.Is(err, errors.ErrUnsupported):
+			return nil, fmt.Errorf("%s:%d: %w", display.Name(s.Name), c.Number, err)
+		case err != nil || ctx.Err() != nil:
 			return s.finding(c.Number, err, machine), ctx.Err()
 		}
+	}
+	if err := p.arrive(); err != nil {
+		return s.finding(p.goalLine, err, machine), ctx.Err()
 	}
 	if s.recording != nil {
 		if err := p.saveRecording(s.recording); err != nil {
@@ -51,7 +59,7 @@ func (s *Script) finding(line int, cause error, machine scenario.Machine) *resul
 	f := &result.Finding{Kind: result.FailedLine, Reason: fmt.Sprint(cause), Script: s.Script, Line: line, Got: new(machine.Observe().Frame)}
 	f.Stop, _ = errors.AsType[*emu.Stop](cause)
 	if m, ok := errors.AsType[*mismatch](cause); ok {
-		f.Places = m.places
+		f.Places, f.Printed = m.places, m.printed
 	}
 	return f
 }
@@ -62,14 +70,19 @@ type player struct {
 	ctx         context.Context
 	machine     scenario.Machine
 	camera      *camera // nil if the script records nothing
-	line        Line
+	command     command
 	settled     bool // the program has run since it was loaded or last changed from outside
 	printed     output
 	goldenLines map[string]int // the line that has used each golden file, by its path
+
+	// goalLine is that of the `call` or `until` which the program is on its way to finish, or else 0.
+	goalLine      int
+	beforeCall    scenario.Registers
+	hasJustCalled bool
 }
 
 func (p *player) play(c command) error {
-	p.line = c.Line
+	p.command = c
 	if p.BeforeLine != nil {
 		p.BeforeLine(c.Line)
 	}
@@ -80,17 +93,26 @@ func (p *player) play(c command) error {
 	return err
 }
 
-func (p *player) send(event scenario.Event) error {
+func (p *player) send(event scenario.Event) (err error) {
 	if err := p.ctx.Err(); err != nil {
 		return err
 	}
 	if !event.IsSetting() {
 		p.settled = event.RunsProgram()
+		p.hasJustCalled = event.Kind == scenario.CallEvent || p.hasJustCalled && p.goalLine != 0
+	}
+	if event.Kind == scenario.CallEvent || event.Kind == scenario.UntilEvent {
+		p.goalLine = p.command.Number
 	}
 	if p.camera != nil {
-		return p.camera.send(event, p.line)
+		err = p.camera.send(event, p.command.Line)
+	} else {
+		err = p.machine.Send(event)
 	}
-	return p.machine.Send(event)
+	if p.goalLine != 0 && p.machine.Observe().State == scenario.Paused {
+		p.goalLine = 0
+	}
+	return err
 }
 
 // check says why an observation is not as expected, or returns nil.
@@ -121,13 +143,14 @@ func (p *player) within(ticks int, c check) error {
 }
 
 func atRest(o *scenario.Observation) bool {
-	return o.State == scenario.Waiting || o.State == scenario.Exited
+	return o.State == scenario.Waiting || o.State == scenario.Exited || o.State == scenario.Paused
 }
 
 // mismatch is a check that does not hold, but may yet if the program runs on.
 type mismatch struct {
 	problem string
 	places  []scenario.Place
+	printed int // as in a [result.Finding]
 }
 
 func (m *mismatch) Error() string { return m.problem }
@@ -137,7 +160,7 @@ func unless(ok bool, problem string, places ...scenario.Place) error {
 	if ok {
 		return nil
 	}
-	return &mismatch{problem, places}
+	return &mismatch{problem: problem, places: places}
 }
 
 func isMismatch(err error) bool {

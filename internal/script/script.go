@@ -29,6 +29,7 @@ type Script struct {
 
 	commands  []command
 	checks    int
+	hasCall   bool
 	page      scenario.CodePage
 	recording *File // nil without a record line
 }
@@ -41,7 +42,10 @@ type Line struct {
 
 type command struct {
 	Line
-	run action
+	verb string
+	run  action
+	// isSetting is for input that takes effect at once. preparesCall is for what sets up the next call.
+	isSetting, preparesCall bool
 }
 
 // action is what a line does when played.
@@ -72,6 +76,9 @@ func ParseIn(page scenario.CodePage, name, text string) (*Script, error) {
 	if s.checks == 0 {
 		return nil, fmt.Errorf("%s: the script checks nothing; add an expect line", display.Name(name))
 	}
+	if err := s.lookAhead(); err != nil {
+		return nil, err
+	}
 	return s, nil
 }
 
@@ -86,7 +93,8 @@ func Open(written result.Script) (*Script, error) {
 
 // Verbs lists the words with which a line can start, and those that can follow expect.
 func Verbs() (commands, checks []string) {
-	commands = slices.Concat(slices.Sorted(maps.Keys(settings)), slices.Sorted(maps.Keys(inputs)), []string{"expect", "screenshot", "record"})
+	commands = slices.Concat(slices.Sorted(maps.Keys(settings)), slices.Sorted(maps.Keys(inputs)), slices.Sorted(maps.Keys(insideCommands)),
+		[]string{"expect", "screenshot", "record"})
 	return commands, slices.Sorted(maps.Keys(expectations))
 }
 
@@ -97,6 +105,7 @@ func (s *Script) parseLine(line Line) error {
 	}
 	name := strings.ToLower(words[0].text)
 	args := &arguments{words: words[1:], line: line.Number, page: s.page}
+	c := command{Line: line, verb: name}
 	switch {
 	case settings[name] != nil:
 		if len(s.commands) > 0 {
@@ -104,17 +113,23 @@ func (s *Script) parseLine(line Line) error {
 		}
 		settings[name](s, args)
 	case inputs[name] != nil:
-		s.commands = append(s.commands, command{line, send(inputs[name](args))})
+		events := inputs[name](args)
+		c.run, c.isSetting = send(events), len(events) > 0 && events[0].IsSetting()
+	case insideCommands[name] != nil:
+		c.run = insideCommands[name](s, args)
 	case name == "expect":
 		s.checks++
-		s.commands = append(s.commands, command{line, parseExpect(s, args)})
+		c.run = parseExpect(s, args)
 	case name == "screenshot":
-		s.commands = append(s.commands, command{line, parseScreenshot(s, args)})
+		c.run = parseScreenshot(s, args)
 	case name == "record":
 		parseRecord(s, args)
 	default:
 		known, _ := Verbs()
 		return fmt.Errorf("unknown command %.40q; the commands are %s", words[0].text, strings.Join(known, ", "))
+	}
+	if c.run != nil {
+		s.commands = append(s.commands, c)
 	}
 	return args.finish(name)
 }

@@ -35,6 +35,7 @@ var settings = map[string]func(*Script, *arguments){
 	"drive":    parseDrive,
 	"env":      parseEnv,
 	"points":   parsePoints,
+	"hidden":   func(s *Script, _ *arguments) { s.Hidden = true },
 	"dialect":  parseDialect,
 	"define":   parseDefine,
 	"include":  func(s *Script, a *arguments) { s.Source.Include = append(s.Source.Include, a.fileName("")) },

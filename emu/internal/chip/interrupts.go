@@ -39,8 +39,11 @@ func (c *InterruptController) Raise(line Line) { c.requests |= 1 << line }
 // Lower takes back a request that has not been taken.
 func (c *InterruptController) Lower(line Line) { c.requests &^= 1 << line }
 
+// Requested reports whether a line has a request that has not been taken.
+func (c *InterruptController) Requested(line Line) bool { return c.requests&(1<<line) != 0 }
+
 // Due reports whether a line has a request that reaches the processor.
-func (c *InterruptController) Due(line Line) bool { return c.requests&(1<<line) != 0 && c.Passes(line) }
+func (c *InterruptController) Due(line Line) bool { return c.Requested(line) && c.Passes(line) }
 
 // Passes reports whether a request on a line would reach the processor now.
 func (c *InterruptController) Passes(line Line) bool {

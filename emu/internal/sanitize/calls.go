@@ -67,6 +67,18 @@ func (d *Diagnoser) watchStack(step *cpu.Step, f *flow) {
 	c.release(d.sanitizer.stackTop())
 }
 
+// SwapCalls is for when a test sets the program aside, and for when it goes on with it.
+func (d *Diagnoser) SwapCalls() { d.calls, d.setAside = d.setAside, d.calls }
+
+// Called is told that a test has pushed a return address.
+func (d *Diagnoser) Called(far bool) {
+	top, kind := d.sanitizer.stackPointer(), nearReturn
+	if far {
+		kind = farReturn
+	}
+	d.calls = callStack{slots: []slot{{top.Linear(), d.cpu.Here(), d.cpu.PeekWord(top), kind}}}
+}
+
 func kindPushedBy(step *cpu.Step, f *flow) slotKind {
 	switch {
 	case f.op == x86asm.CALL:

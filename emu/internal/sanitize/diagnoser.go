@@ -39,7 +39,9 @@ type Diagnoser struct {
 	// overrun is set by a LOOP that has gone past its data. Later suspicions are its effects.
 	overrun bool
 
-	calls   callStack
+	// calls are those in progress, and setAside the program's own while a test makes some.
+	calls, setAside callStack
+
 	printed map[cpu.Address]cpu.Address // strings, and the INT that printed each first
 	loops   map[cpu.Address]uint64      // LOOPs that began with CX = 0, and the count of services then
 	served  uint64

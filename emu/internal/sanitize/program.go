@@ -119,7 +119,7 @@ func (s *Sanitizer) segmentAtPSP(step *cpu.Step, used cpu.Span) string {
 // just above what it took, or that has nothing to return to.
 func (s *Sanitizer) checkReturn(step *cpu.Step) *Finding {
 	target := s.cpu.Here()
-	if target == step.At.Plus(int(step.Length)) || s.config.ROM.Has(step.At.Linear()) {
+	if target == step.At.Plus(int(step.Length)) || s.config.ROM.Has(step.At.Linear()) || s.machine.IsCallsReturn(target) {
 		return nil
 	}
 	nothingPushed := s.config.IsEXE && step.Stack == s.firstStack && s.asLoaded(step.Stack)

@@ -19,6 +19,8 @@ type Machine interface {
 	// every card has.
 	VideoMemory() (all, safe cpu.Range)
 	PointerShown() bool
+	// IsCallsReturn recognises the return address that a test has given a procedure.
+	IsCallsReturn(at cpu.Address) bool
 	// Charge adds the sanitizer's own work to the count of steps.
 	Charge(steps uint64)
 }

@@ -106,3 +106,5 @@ func TestATutorBlamesThePushAndChangesNothing(t *testing.T) {
 	assert.True(t, notes[0].Certain)
 	assert.EqualValues(t, 0x3000, c.PeekWord(at(0xFFFC)))
 }
+
+func (*bareMachine) IsCallsReturn(cpu.Address) bool { return false }

@@ -47,6 +47,12 @@ func (s *Sanitizer) SwitchStack() {
 	s.stack.floor = max(s.stack.floor, limit)
 }
 
+// BeginCall is for a test that gives a procedure a stack and registers of its own choice.
+func (s *Sanitizer) BeginCall() {
+	s.unset = unsetRegisters{}
+	s.SwitchStack()
+}
+
 // fillLength measures the repeating pattern at the end of some bytes, which is
 // how assemblers reserve a stack: zeros, or a word such as "stack".
 func fillLength(data []byte) (longest int) {

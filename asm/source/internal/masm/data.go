@@ -22,6 +22,7 @@ func (m *assembler) data(name scan.Token, t *dataType, c *scan.Cursor) {
 	} else if m.emu.last[1] != "call" { // as of PTHIS, which returns past its text
 		m.endCode()
 	}
+	m.Declare(t.size)
 	d := object.Data{OnlyNumbers: name.Kind != scan.Name}
 	m.list = &d
 	defer func() { m.list = nil }()

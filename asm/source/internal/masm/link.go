@@ -3,6 +3,7 @@ package masm
 import (
 	"slices"
 
+	"com86/asm/disasm"
 	"com86/asm/internal/layout"
 	"com86/asm/source/internal/object"
 	"com86/asm/source/internal/scan"
@@ -50,6 +51,8 @@ func (m *assembler) place() {
 // link writes a .COM if the program starts at 100h and needs nothing of an .EXE, as EXE2BIN would.
 func (m *assembler) link() *object.Result {
 	result := &object.Result{EndsInHLT: m.emu.last[1] == "hlt" && m.emu.last[0] != "cli" && !m.assumes, ReadsAddress: m.emu.readsAddress && !m.assumes}
+	result.LacksAssume = m.emu.hasSegments && !m.assumes && m.modules[0].model.name == ""
+	result.NamesStart = m.namesEntry || m.hasCOMOrigin || m.emu.flat
 	if m.entry.label == nil && m.firstInstruction == nil || len(m.Flat(0)) == 0 {
 		return result
 	}
@@ -72,9 +75,42 @@ func (m *assembler) link() *object.Result {
 	if m.emu.flat || header.CS == 0 && header.IP == comOrigin && !hasStack && !m.Relocates() {
 		result.Image = m.Flat(comOrigin)
 	} else {
-		result.Image = m.EXE(header)
+		result.Image, result.Layout = m.EXE(header), m.layout()
 	}
 	return result
+}
+
+func (m *assembler) layout() disasm.Layout {
+	l := disasm.Layout{Data: m.dataFrame().paragraph(), SharedStack: m.sharesStack}
+	for _, s := range m.inLinkOrder() {
+		if s.Size > 0 {
+			l.Segments = append(l.Segments, disasm.Segment{Start: s.Base, Paragraph: s.frame().paragraph()})
+		}
+	}
+	return l
+}
+
+// dataFrame is where the variables are: in what DS is assumed to hold, or else in a segment of their own, or else among the code.
+func (m *assembler) dataFrame() *segment {
+	hasData, hasCode := map[*segment]bool{}, map[*segment]bool{}
+	for _, statement := range m.Statements {
+		if s := m.bySection[statement.Section]; statement.Kind == disasm.Code {
+			hasCode[s.frame()] = true
+		} else if statement.Kind == disasm.Data && !s.isStack {
+			hasData[s.frame()] = true
+		}
+	}
+	if m.firstData != nil && hasData[m.firstData.frame()] {
+		return m.firstData.frame()
+	}
+	for _, amongCode := range []bool{false, true} {
+		for _, s := range m.inLinkOrder() {
+			if hasData[s.frame()] && hasCode[s.frame()] == amongCode {
+				return s.frame()
+			}
+		}
+	}
+	return m.entry.frame
 }
 
 // defaultEntry is the first instruction, but for a source that is laid out as a .COM.

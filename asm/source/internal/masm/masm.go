@@ -56,6 +56,11 @@ type passState struct {
 	// assumes says that the source has an ASSUME, which those for emu8086 hardly do.
 	assumes      bool
 	hasCOMOrigin bool
+	// firstData is what DS was first assumed to hold. With sharesStack, .STARTUP makes SS the same.
+	firstData   *segment
+	sharesStack bool
+	// namesEntry is false if the entry is only a guess.
+	namesEntry bool
 }
 
 // module is a source with its includes.
@@ -145,6 +150,7 @@ func (m *assembler) finishModule() {
 		m.Errorf(scan.Span{}, "this has no %s", f.closer)
 	}
 	m.Line, m.structures, m.procedures = end, nil, nil
+	m.namesEntry = m.namesEntry || m.module == m.modules[0] && m.entry.label != nil
 	if m.dialect == Emu8086 && m.module == m.modules[0] {
 		m.Statement(m.finishEmu8086)
 	}

@@ -83,6 +83,7 @@ func (m *assembler) setModel(c *scan.Cursor) {
 	m.simplified(codeSegment)
 	m.simplified(dataSegment)
 	m.assumed[x86.DS], m.assumed[x86.SS] = m.dgroup(), m.dgroup()
+	m.firstData = cmp.Or(m.firstData, m.dgroup())
 }
 
 func (m *assembler) dgroup() *segment { return m.groupNamed(nameToken("DGROUP")) }
@@ -194,6 +195,7 @@ func (m *assembler) startup(c *scan.Cursor) {
 	case m.model.hasFarStack:
 		m.generate("mov dx, DGROUP\nmov ds, dx")
 	default:
+		m.sharesStack = true
 		m.generate("mov dx, DGROUP\nmov ds, dx\nmov bx, ss\nsub bx, dx\nshl bx, 4\ncli\nmov ss, dx\nadd sp, bx\nsti")
 	}
 }

@@ -238,6 +238,7 @@ func (m *assembler) assume(c *scan.Cursor) {
 				m.assumed[r.Register] = nil
 			} else {
 				m.assumed[r.Register] = m.segmentOperand(c)
+				m.firstData = cmp.Or(m.firstData, m.assumed[x86.DS])
 			}
 			c.Take(",")
 		}

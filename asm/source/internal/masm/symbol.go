@@ -212,6 +212,7 @@ func (m *assembler) placeSymbol(s *symbol, t *dataType) {
 	if t.isData() {
 		s.own.Unit = t.size
 	}
+	s.own.Far = t == farType
 	m.beforeLabel(&s.own)
 	m.Place(&s.own)
 	m.set(s, value{label: &s.own, typ: t, isVariable: t.isData(), count: s.value.count, first: s.value.first})

@@ -126,7 +126,7 @@ func (n *assembler) align(c *scan.Cursor) {
 		c.Next()
 		fill = byte(n.constant(c).n)
 	default:
-		n.emit(c, int64(layout.Padding(n.Section.Here, boundary)), &object.Label{})
+		n.emit(c, int64(layout.Padding(n.Section.Here, boundary)))
 		return
 	}
 	n.ExpectEnd(c)

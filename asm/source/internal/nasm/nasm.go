@@ -50,7 +50,7 @@ func Assemble(a *object.Assembly, main *scan.File) *object.Result {
 	if !a.Run(main, func() { n.pass(main) }, n.place) || !a.Whole(func() { result.Image = a.Flat(n.origin) }) {
 		return nil
 	}
-	result.Shift = disasm.Origin(result.Image) - n.origin
+	result.Shift, result.NamesStart = disasm.Origin(result.Image)-n.origin, n.originLine != nil
 	if !exe.HasSignature(result.Image) {
 		n.checkOrigin()
 	}

@@ -36,7 +36,6 @@ func (n *assembler) statement(tokens []scan.Token) {
 		n.bracketed(c)
 		return
 	}
-	label := &object.Label{}
 	if first, second := c.Peek(), c.Ahead(1); first.Kind == scan.Name && (second.Key == ":" || second.Key == "equ" || isLabel(first, second)) {
 		if _, isRegister := object.Register(first.Key); isRegister {
 			n.Failf(first.Span, "%s is a register, and cannot be a label; an instruction must come first", first.Text)
@@ -50,13 +49,13 @@ func (n *assembler) statement(tokens []scan.Token) {
 		if !hasColon {
 			n.checkBareLabel(first, second)
 		}
-		label = n.defineLabel(first)
+		n.defineLabel(first)
 	}
 	if directive := directives[c.Peek().Key]; directive != nil {
 		c.Next()
 		directive(n, c)
 	} else if !c.Done() {
-		n.repeated(c, label)
+		n.repeated(c)
 	}
 }
 
@@ -96,7 +95,7 @@ func (n *assembler) equate(c *scan.Cursor, name scan.Token) {
 }
 
 // repeated assembles data or an instruction, with any TIMES before it.
-func (n *assembler) repeated(c *scan.Cursor, label *object.Label) {
+func (n *assembler) repeated(c *scan.Cursor) {
 	count := int64(1)
 	if c.Take("times") {
 		first := c.Peek()
@@ -104,28 +103,29 @@ func (n *assembler) repeated(c *scan.Cursor, label *object.Label) {
 			n.Failf(c.Since(first), "this count is %d; if it pads the program to a size, the program is %d bytes too long", count, -count)
 		}
 	}
-	n.emit(c, count, label)
+	n.emit(c, count)
 }
 
-func (n *assembler) emit(c *scan.Cursor, count int64, label *object.Label) {
+func (n *assembler) emit(c *scan.Cursor, count int64) {
 	n.CheckSize(count)
 	word := c.Peek()
 	var d object.Data
 	switch {
 	case reserved[word.Key] > 0:
 		c.Next()
-		label.Unit = reserved[word.Key]
+		n.Declare(reserved[word.Key])
 		size := n.constant(c).n
 		if n.ExpectEnd(c); size < 0 {
 			n.Failf(word.Span, "this reserves %d elements, which is less than none", size)
 		}
 		n.CheckSize(size)
-		n.Reserve(count * size * int64(label.Unit))
+		n.Reserve(count * size * int64(reserved[word.Key]))
 		return
 	case declared[word.Key] > 0:
 		c.Next()
-		label.Unit, d.OnlyNumbers = declared[word.Key], true
-		n.data(c, &d, label.Unit)
+		n.Declare(declared[word.Key])
+		d.OnlyNumbers = true
+		n.data(c, &d, declared[word.Key])
 	case c.Take("incbin"):
 		d.Bytes = n.binaryFile(c)
 	default:

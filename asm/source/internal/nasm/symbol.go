@@ -98,19 +98,18 @@ func (v value) equals(other value) bool {
 	return v == other
 }
 
-// defineLabel gives the label, so that a directive can tell what it holds.
-func (n *assembler) defineLabel(t scan.Token) *object.Label {
+func (n *assembler) defineLabel(t scan.Token) {
 	here := value{n: int64(n.Section.Start + n.Section.Here)}
 	if name := n.fullName(t); !strings.HasPrefix(t.Text, ".") {
 		defer func() { n.scope = name }()
 	}
 	if n.Section.Fixed {
 		n.defineValue(t, here)
-		return &object.Label{}
+		return
 	}
 	s := n.declare(t, here)
 	if s == nil {
-		return &object.Label{}
+		return
 	}
 	if name := n.fullName(t); !strings.HasPrefix(name, "..@") { // those are a macro's own
 		s.own.Name = name
@@ -118,5 +117,4 @@ func (n *assembler) defineLabel(t scan.Token) *object.Label {
 	n.Place(&s.own)
 	n.Define(false)
 	s.value = value{weight: 1, label: &s.own}
-	return &s.own
 }

@@ -17,8 +17,14 @@ type Result struct {
 	Image []byte
 	// Shift turns a section's base into an address of the map.
 	Shift int
+	// Layout is for an .EXE that has been linked.
+	Layout disasm.Layout
+	// NamesStart says that the source has a line which tells where the program starts.
+	NamesStart bool
 	// The last instruction may be a HLT, and an operand a number in brackets, which MASM's authors hardly write.
 	EndsInHLT, ReadsAddress bool
+	// LacksAssume is for segments with neither ASSUME nor a model, which MASM 5 and TASM refuse.
+	LacksAssume bool
 }
 
 type relocation struct {
@@ -88,7 +94,7 @@ func (a *Assembly) Map(r *Result) *disasm.Map {
 	labels := slices.DeleteFunc(slices.Clone(a.labels), func(l *Label) bool { return l.Name == "" || l.Section.Fixed })
 	slices.SortStableFunc(labels, func(x, y *Label) int { return cmp.Or(x.Section.Base-y.Section.Base, x.Offset-y.Offset) })
 	for i, l := range labels {
-		symbol := disasm.Region{Address: l.Section.Base + l.Offset + r.Shift, Unit: l.Unit, Name: display.Line(l.Name)}
+		symbol := disasm.Region{Address: l.Section.Base + l.Offset + r.Shift, Unit: l.Unit, Far: l.Far, Name: display.Line(l.Name)}
 		if l.Section.Unloaded {
 			symbol.Kind, symbol.Size = disasm.Variable, l.Section.Size-l.Offset
 		}
@@ -99,5 +105,7 @@ func (a *Assembly) Map(r *Result) *disasm.Map {
 			symbols = append(symbols, symbol)
 		}
 	}
-	return disasm.NewMap(r.Image, symbols, lines)
+	m := disasm.NewMap(r.Image, symbols, lines)
+	m.Layout = r.Layout
+	return m
 }

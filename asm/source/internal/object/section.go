@@ -2,6 +2,7 @@ package object
 
 import (
 	"bytes"
+	"cmp"
 	"hash/maphash"
 
 	"com86/asm/disasm"
@@ -69,8 +70,9 @@ type Label struct {
 	Name    string
 	Section *Section
 	Offset  int
-	// Unit is the size of a variable's elements.
+	// Unit is the size of a variable's elements, and Far is for a procedure.
 	Unit int
+	Far  bool
 
 	item *layout.Item
 	pass int
@@ -90,6 +92,13 @@ func (a *Assembly) Place(l *Label) {
 	}
 	l.Section, l.Offset, l.pass = s, s.Here, a.Pass
 	a.labels = append(a.labels, l)
+}
+
+// Declare gives a unit to the label of the data that comes next, which may stand on a line of its own.
+func (a *Assembly) Declare(unit int) {
+	if last := len(a.labels) - 1; last >= 0 && a.labels[last].Section == a.Section && a.labels[last].Offset == a.Section.Here {
+		a.labels[last].Unit = cmp.Or(a.labels[last].Unit, unit)
+	}
 }
 
 // Here is a label with no name at the next byte.
