@@ -16,7 +16,7 @@ func (s *Session) readReport(within limit) error {
 	var screen, palette []byte
 	for {
 		kind, content, err := s.link.receive(within)
-		if err != nil {
+		if s.isLost = err != nil; err != nil {
 			return err
 		}
 		switch kind {

@@ -55,6 +55,7 @@ type Session struct {
 	// broken is why the launcher's next record could not be trusted.
 	broken    error
 	replaying bool
+	isLost    bool
 
 	keyboard    keyboard
 	journal     journal
@@ -102,6 +103,9 @@ func (s *Session) Close() error {
 	s.broken = errors.New("the DOSBox session is closed")
 	return err
 }
+
+// IsLost reports whether DOSBox has ended by itself, or has not answered in time.
+func (s *Session) IsLost() bool { return s.isLost }
 
 // Observe describes the machine. The result is valid until the next Send.
 func (s *Session) Observe() *scenario.Observation { return &s.observation }

@@ -94,6 +94,9 @@ func (m *Machine) prepareCall() {
 		r.CS, r.IP = m.dos.Program.Entry.Segment, m.dos.Program.Entry.Offset
 	}
 	r.DS, r.ES, r.SS, r.SP = data, data, m.suspended.stack.Segment, m.suspended.stack.Offset
+	if es := m.suspended.registers.ES; es != m.dos.Program.PSP { // the program has chosen it, as for the screen
+		r.ES = es
+	}
 	r.Flags = r.Flags&^(cpu.DF|cpu.TF) | cpu.IF
 	m.loadRegisters(r)
 	m.cpu.Wake()

@@ -41,7 +41,7 @@ func (m *Machine) checkForLoop() error {
 	wouldSpendBudget := m.granted < noBudget && m.delivery.lastTick == never && m.freezeAt == 0 && m.screenWatch.look == nil && !m.screenWatch.holdsTimer
 	switch w := c.watcher; {
 	case w != nil && w.repeats:
-		stop := m.stopped(BudgetSpent, "the program has come back to an earlier state, and would go round for ever")
+		stop := m.stopped(BudgetSpent, "the program has come back to an earlier state, so no step budget would be enough")
 		stop.Endless, stop.loop = true, w.loop
 		return stop
 	case w != nil:
@@ -186,8 +186,9 @@ func (w *loopWatcher) cannotBeFreed() bool {
 	const ownPast, ofClock = access.Arguments | access.Drive | access.Screen, access.Clock | access.Date
 	m := w.machine
 	read := m.sourcesRead & access.Sources &^ ownPast
+	isOfferedInput := m.listening() || m.inEmptyLoop() // at the end of the tick
 	clockStands := !w.kept.interrupted && w.kept.devices.chips.Interrupts.Requested(chip.TimerLine) // a whole round has not let the timer in
-	return read&^ofClock == 0 && m.pace.Waited == w.kept.waited && !m.listening() && (read == 0 && !m.HooksTimer() || clockStands)
+	return read&^ofClock == 0 && m.pace.Waited == w.kept.waited && !isOfferedInput && (read == 0 && !m.HooksTimer() || clockStands)
 }
 
 func (w *loopWatcher) hasSameMemory() bool {

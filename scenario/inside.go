@@ -22,7 +22,7 @@ func SetRegister(register Register, value uint16) Event {
 }
 
 // PrepareCall sets the program aside, wherever it is, and makes the registers ready for a [Call]:
-// DS and ES are at its data, and the stack has room. [Push] and [Call] do this if nothing has.
+// DS is at its data, as is ES unless it has set that, and the stack has room. [Push] and [Call] do this if nothing has.
 func PrepareCall() Event { return Event{Kind: PrepareCallEvent, Operands: &Operands{Text: "call"}} }
 
 // Push puts an argument on the stack for the next [Call].

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"math/bits"
 	"slices"
 	"strings"
@@ -63,6 +64,11 @@ func (r Register) of(all *Registers) *uint16 {
 // In is the register's value.
 func (r Register) In(all Registers) uint16 {
 	return *r.of(&all) & r.mask >> bits.TrailingZeros16(r.mask)
+}
+
+// Text is the register with a value, as in AX=000C.
+func (r Register) Text(value uint16) string {
+	return fmt.Sprintf("%s=%0*X", r.Name, (r.Bits()+3)/4, value)
 }
 
 // Set gives the registers with a new value in this one.

@@ -38,6 +38,8 @@ type Error struct {
 	Omitted int
 	// AsNASM has other errors, if the source may as well be meant for that dialect.
 	AsNASM []Message
+	// NamesStart is as for a [Program].
+	NamesStart bool
 	// Files has the paths of those that have been read.
 	Files []string
 }

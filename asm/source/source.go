@@ -77,11 +77,14 @@ func Assemble(ctx context.Context, fsys fs.FS, name string, options Options) (*P
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case chosen.result == nil:
-		return nil, &Error{Dialect: chosen.dialect, Messages: messages(chosen.Errors, false), Omitted: chosen.Omitted, AsNASM: messages(chosen.otherwise, false), Files: j.files.Paths()}
+		return nil, &Error{
+			Dialect: chosen.dialect, Messages: messages(chosen.Errors, false), Omitted: chosen.Omitted, AsNASM: messages(chosen.otherwise, false),
+			NamesStart: chosen.NamesStart, Files: j.files.Paths(),
+		}
 	}
 	return &Program{
 		Image: chosen.result.Image, Symbols: chosen.Map(chosen.result), Dialect: chosen.dialect,
-		Needs186: chosen.Needs186, NamesStart: chosen.result.NamesStart, Warnings: messages(chosen.Warnings, true), Files: j.files.Paths(),
+		Needs186: chosen.Needs186, NamesStart: chosen.NamesStart, Warnings: messages(chosen.Warnings, true), Files: j.files.Paths(),
 	}, nil
 }
 

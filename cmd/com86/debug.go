@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -9,17 +10,20 @@ import (
 	"github.com/spf13/cobra"
 
 	"com86/emu"
+	"com86/internal/batch"
 	"com86/internal/debugger"
 	"com86/internal/debugger/prompt"
+	"com86/internal/display"
 	"com86/internal/hostfs"
+	"com86/internal/marking"
 	"com86/internal/run"
 	"com86/internal/script"
 )
 
 type debugFlags struct {
-	pc       machineFlags
-	program  string
-	maxSteps uint64
+	pc                   machineFlags
+	program, submissions string
+	maxSteps             uint64
 }
 
 func debugCommand() *cobra.Command {
@@ -43,6 +47,7 @@ failure. Commands come from the terminal or from standard input; "help" lists th
 	f := cmd.Flags()
 	f.SetInterspersed(false)
 	f.StringVar(&flags.program, "program", "", "play the script on `FILE`, not on the program that it names")
+	f.StringVar(&flags.submissions, "submissions", "", "make --program the name of a student of the class in `PATH`")
 	f.Uint64Var(&flags.maxSteps, "max-steps", emu.DefaultMaxSteps, "interrupt a command after `N` steps; by default fewer with a script")
 	return cmd
 }
@@ -80,13 +85,12 @@ func (flags *debugFlags) load(cmd *cobra.Command, args []string) (inputs *script
 	switch {
 	case flags.program != "" && !isScript:
 		err = errors.New("--program needs a file and a script, as in: com86 debug --program GAME.COM win.scn")
+	case flags.submissions != "" && flags.program == "":
+		err = errors.New("--submissions needs a student's name, as in: com86 debug --submissions class.zip --program 'Ann Lee' sum.scn")
 	case !isScript:
 		spec, err = flags.pc.open(cmd, args)
 	case len(args) > 1:
 		err = fmt.Errorf("nothing may follow a script, but %q does; flags go before it", args[1])
-	case flags.program != "":
-		spec, err = flags.pc.open(cmd, []string{flags.program})
-		flags.pc.Base.Program = spec.Program
 	default:
 		err = flags.pc.prepare(cmd)
 	}
@@ -96,5 +100,31 @@ func (flags *debugFlags) load(cmd *cobra.Command, args []string) (inputs *script
 	if !cmd.Flags().Changed("max-steps") {
 		flags.maxSteps = run.ScriptMaxSteps
 	}
-	return flags.pc.OpenScript(cmd.Context(), flags.pc.Find(args[0]))
+	if flags.program == "" {
+		return flags.pc.OpenScript(cmd.Context(), flags.pc.Find(args[0]))
+	}
+	submission, err := flags.submission()
+	if err != nil {
+		return nil, spec, err
+	}
+	options := batch.Options{Loader: &flags.pc.Loader, Submissions: []marking.Submission{submission}, Marking: flags.submissions != ""}
+	inputs, spec, err = batch.Open(cmd.Context(), flags.pc.Find(args[0]), options)
+	if notes := spec.Program.Notes(); notes != "" {
+		note(cmd, notes)
+	}
+	return inputs, spec, err
+}
+
+func (flags *debugFlags) submission() (marking.Submission, error) {
+	if flags.submissions == "" {
+		return marking.Alone(&flags.pc.Host, flags.program), nil
+	}
+	class, err := marking.FindSubmissions(&flags.pc.Host, flags.submissions)
+	var names []string
+	for _, s := range class {
+		if names = append(names, s.Name); s.Name == flags.program {
+			return s, nil
+		}
+	}
+	return marking.Submission{}, cmp.Or(err, hostfs.Error(flags.submissions, fmt.Errorf("it has no student %q, only %s", flags.program, display.List(names, 20))))
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -17,12 +18,13 @@ import (
 
 // reportFlags say what test, verify, compare and explore are to do with their results.
 type reportFlags struct {
-	cmd           *cobra.Command
-	host          *hostfs.Host
-	json, verbose bool
-	formats       []report.Format
-	coverage      string // a folder
-	printErr      error  // the first
+	cmd             *cobra.Command
+	host            *hostfs.Host
+	json, verbose   bool
+	areMarks        bool
+	formats         []report.Format
+	coverage, pages string // folders
+	printErr        error  // the first
 }
 
 func (r *reportFlags) addTo(cmd *cobra.Command, host *hostfs.Host, formats ...report.Format) {
@@ -46,9 +48,29 @@ func (r *reportFlags) path(format report.Format) string {
 	return r.cmd.Flag(format.Flag).Value.String()
 }
 
+// files are the paths of the reports that have been asked for.
+func (r *reportFlags) files() (paths []string) {
+	for _, format := range r.formats {
+		if path := r.path(format); path != "" {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// checkPages is check for the pages of some students.
+func (r *reportFlags) checkPages(students []string) error {
+	for _, name := range report.PageNames(students) {
+		if err := r.host.Check(filepath.Join(r.pages, name), report.HTML.Kind); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // screens is nil unless a report shows them.
 func (r *reportFlags) screens() *result.Store {
-	if r.path(report.HTML) == "" {
+	if r.path(report.HTML) == "" && r.pages == "" {
 		return nil
 	}
 	return new(result.Store)
@@ -74,25 +96,45 @@ func (r *reportFlags) print(text string) {
 	}
 }
 
-// finish prints the JSON, writes every report that it can, and returns the gravest exit code.
-func (r *reportFlags) finish(outcome *result.Outcome, allowsNoProof bool) (err error) {
-	if r.json {
-		r.printErr = report.JSON(r.cmd.OutOrStdout(), outcome)
-	}
+// write writes the reports: all or none if they are marks, and otherwise every one that it can.
+func (r *reportFlags) write(outcome *result.Outcome) (err error) {
+	var groups [][]hostfs.Output
 	for _, format := range r.formats {
 		if path := r.path(format); path != "" {
-			data, writeErr := format.Render(outcome)
-			if writeErr == nil {
-				r.keepMarks(format, data)
-				_, writeErr = r.host.Write(hostfs.Output{Path: path, Data: data, Kind: format.Kind})
+			data, err := format.Render(outcome)
+			if err != nil {
+				return err
 			}
-			err = errors.Join(err, writeErr)
+			r.keepMarks(format, data)
+			groups = append(groups, []hostfs.Output{{Path: path, Data: data, Kind: format.Kind}})
 		}
 	}
 	if r.coverage != "" {
-		_, writeErr := r.host.Write(hostfs.In(r.coverage, report.Listings(outcome.Coverage))...)
+		groups = append(groups, hostfs.In(r.coverage, report.Listings(outcome.Coverage)))
+	}
+	if r.pages != "" {
+		pages, err := report.Pages(outcome)
+		if err != nil {
+			return err
+		}
+		groups = append(groups, hostfs.In(r.pages, pages))
+	}
+	if r.areMarks {
+		groups = [][]hostfs.Output{slices.Concat(groups...)}
+	}
+	for _, group := range groups {
+		_, writeErr := r.host.Write(group...)
 		err = errors.Join(err, writeErr)
 	}
+	return err
+}
+
+// finish prints the JSON, writes the reports, and returns the gravest exit code.
+func (r *reportFlags) finish(outcome *result.Outcome, allowsNoProof bool) error {
+	if r.json {
+		r.printErr = report.JSON(r.cmd.OutOrStdout(), outcome)
+	}
+	err := r.write(outcome)
 	var code exitCode
 	for _, each := range outcome.Results {
 		switch {

@@ -11,16 +11,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"com86/emu"
+	"com86/internal/debugger"
 	"com86/internal/filter"
 	"com86/internal/result"
 	"com86/internal/run"
 )
 
 type runFlags struct {
-	pc                           machineFlags
-	maxSteps                     uint64
-	save                         saveFlag
-	raw, redirect, screen, trace bool
+	pc                                  machineFlags
+	maxSteps                            uint64
+	save                                saveFlag
+	raw, redirect, screen, trace, state bool
 }
 
 func runCommand() *cobra.Command {
@@ -54,6 +55,7 @@ writes to one.`,
 	flags.BoolVar(&f.redirect, "redirect", false, "make handles 0 and 1 files, as after DOS's < and >")
 	flags.BoolVar(&f.raw, "raw", false, "pass bytes as they are, in and out, not as UTF-8 text")
 	flags.BoolVar(&f.screen, "screen", false, "print the final screen in place of the output")
+	flags.BoolVar(&f.state, "state", false, "end with the registers, flags and variables, on standard error")
 	flags.BoolVar(&f.trace, "trace", false, "print each instruction to standard error")
 	return cmd
 }
@@ -83,8 +85,14 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		_, err := fmt.Fprint(cmd.OutOrStdout(), last.Frame.Text())
 		runErr = cmp.Or(runErr, err)
 	}
-	for _, hint := range append(spec.Hints(running.Machine()), running.Hints(runErr)...) {
+	hints := append(spec.Hints(running.Machine()), running.Hints(runErr)...)
+	for _, hint := range hints {
 		note(cmd, hint)
+	}
+	if m := running.Machine(); f.state {
+		cmd.PrintErr(debugger.State(m, spec.Program))
+	} else if runErr == nil && !f.screen && m.Output().Len() == 0 && len(hints) == 0 && len(m.ChangedFiles()) == 0 {
+		note(cmd, "the program printed nothing; --state shows its registers and variables, and --screen its screen")
 	}
 	saveErr := f.save.write(cmd, spec, running.Machine())
 	if saveErr != nil && runErr != nil {

@@ -44,16 +44,17 @@ func testCommand() *cobra.Command {
   expect exit 0`,
 		Example: `  com86 test examples/greet/greet.scn
   com86 test --dosbox examples/greet
-  cd examples/homework
-  com86 test tests --program table.asm --program submissions/correct/TABLE.ASM --junit results.xml
-  com86 test tests --submissions submissions --max-steps 1000000 --csv marks.csv   # exit code 1: some lose marks`,
+  cd examples/sort
+  com86 test tests --program sort.asm --junit results.xml
+  com86 test tests --submissions moodle.zip --csv marks.csv --pages pages   # exit code 1: some lose marks`,
 		Args: needs("a script or a folder of them"),
 		RunE: flags.run,
 	}
 	flags.pc.addTo(cmd)
 	f := cmd.Flags()
-	f.StringArrayVar(&flags.programs, "program", nil, "run the scripts against `FILE`; may be repeated")
-	f.StringVar(&flags.submissions, "submissions", "", "mark a class: each folder or program in `DIR` is one student's")
+	f.StringArrayVar(&flags.programs, "program", nil, "run the scripts against `FILE`, or one student's folder or zip; may be repeated")
+	f.StringVar(&flags.submissions, "submissions", "", "mark the class in `PATH`: Moodle's or Canvas's zip, or a folder with an entry for each student")
+	f.StringVar(&flags.reports.pages, "pages", "", "write a page for each student into `DIR`")
 	f.BoolVar(&flags.Play.DOSBox, "dosbox", false, "run in real DOSBox")
 	f.BoolVar(&flags.Play.Update, "update", false, "write the golden files of the scripts that pass with them")
 	f.BoolVar(&flags.trace, "trace", false, "print each instruction to standard error")
@@ -66,13 +67,16 @@ func testCommand() *cobra.Command {
 }
 
 func (flags *testFlags) run(cmd *cobra.Command, paths []string) error {
-	scripts, err := flags.pc.FindScripts(paths...)
 	if err := cmp.Or(
 		refuseTogether(cmd, "dosbox", needsInterpreter, "sanitize", "trace", "coverage"),
 		refuseTogether(cmd, "submissions", "both say which programs to run", "program"),
-		refuseTogether(cmd, "update", "a student's output would become the right answer", "submissions", "csv", "gradescope"),
-		err, flags.prepare(cmd),
+		refuseTogether(cmd, "update", "a student's output would become the right answer", "submissions", "csv", "gradescope", "pages"),
+		flags.prepare(cmd),
 	); err != nil {
+		return err
+	}
+	scripts, err := flags.findScripts(paths)
+	if err != nil {
 		return err
 	}
 	traced := bufio.NewWriter(cmd.ErrOrStderr())
@@ -83,7 +87,7 @@ func (flags *testFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if err := flags.reports.check(loaded.Programs(cmd.Context())...); err != nil {
+	if err := cmp.Or(flags.reports.check(loaded.Covered()...), flags.checkPages()); err != nil {
 		return err
 	}
 	passed := 0
@@ -113,22 +117,17 @@ func (flags *testFlags) prepare(cmd *cobra.Command) (err error) {
 	flags.Loader, flags.pc.Update, flags.Play.Screens = &flags.pc.Loader, flags.Play.Update, flags.reports.screens()
 	flags.DebugFlags = debugFlagsOf(cmd, append([]string{"drive", "env", "machine", "sanitize", "max-steps"}, sourceFlags...)...)
 	gradescope := flags.reports.path(report.Gradescope) != ""
-	flags.Marking = flags.submissions != "" || gradescope || flags.reports.path(report.CSV) != ""
+	flags.Marking = flags.submissions != "" || gradescope || flags.reports.path(report.CSV) != "" || flags.reports.pages != ""
+	flags.reports.areMarks = flags.Marking
 	flags.Coverage = flags.reports.coverage != ""
 	if flags.trace && !cmd.Flags().Changed("max-steps") {
 		flags.Play.Machine.MaxSteps = traceMaxSteps
 	}
 	for _, path := range flags.programs {
-		// Gradescope hands over one student's folder.
-		isFolder := (flags.Marking || flags.Play.Screens != nil) && hostfs.IsFolder(path)
-		flags.Submissions = append(flags.Submissions, marking.Submission{Name: path, Path: path, IsFolder: isFolder})
+		flags.Submissions = append(flags.Submissions, marking.Alone(&flags.pc.Host, path))
 	}
 	if flags.submissions != "" {
-		var ignored []string
-		flags.Submissions, ignored, err = marking.FindSubmissions(flags.submissions)
-		for _, name := range ignored {
-			note(cmd, "not a submission: "+display.Name(name))
-		}
+		flags.Submissions, err = marking.FindSubmissions(&flags.pc.Host, flags.submissions, flags.reports.files()...)
 	}
 	switch count := len(flags.Submissions); {
 	case flags.Play.Update && count > 1:
@@ -137,6 +136,39 @@ func (flags *testFlags) prepare(cmd *cobra.Command) (err error) {
 		return fmt.Errorf("--gradescope is for one submission, but there are %d; name its file or folder with --program", count)
 	}
 	return err
+}
+
+// findScripts leaves out any that a student has handed in.
+func (flags *testFlags) findScripts(paths []string) ([]string, error) {
+	var students []string
+	for _, s := range flags.Submissions {
+		students = append(students, s.Paths()...)
+	}
+	if flags.submissions != "" {
+		students = append(students, flags.submissions)
+	}
+	for _, path := range paths {
+		if flags.submissions != "" && hostfs.IsWithin(flags.pc.Find(path), flags.submissions) {
+			return nil, hostfs.Error(path, errors.New("scripts below --submissions are never used, since students could have written them; keep yours outside"))
+		}
+	}
+	return flags.pc.FindScriptsOutside(students, paths...)
+}
+
+func (flags *testFlags) checkPages() error {
+	switch pages := flags.reports.pages; {
+	case pages == "":
+		return nil
+	case len(flags.Submissions) == 0:
+		return errors.New("--pages needs --submissions or --program; for the scripts' own program there is --html")
+	case flags.submissions != "" && hostfs.IsWithin(pages, flags.submissions):
+		return errors.New("--pages lies in --submissions, where it would be taken for a student's; choose a folder outside")
+	}
+	var students []string
+	for _, s := range flags.Submissions {
+		students = append(students, s.Name)
+	}
+	return flags.reports.checkPages(students)
 }
 
 func (flags *testFlags) print(cmd *cobra.Command, r result.Result) {

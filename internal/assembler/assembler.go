@@ -28,9 +28,9 @@ const (
 
 // Job is a source to build.
 type Job struct {
-	// Path is as the user knows it. FS is all that the source can read, by the names of [hostfs.FSPath].
-	Path string
-	FS   fs.FS
+	// Path is as the user knows it. FS is all that the source can read, by the names of [hostfs.FSPath], and Main its own name there.
+	Path, Main string
+	FS         fs.FS
 	source.Options
 }
 
@@ -68,7 +68,7 @@ func IsSource(path string) bool { return hostfs.HasExtension(path, ".asm") }
 
 // BuiltIn builds with com86's own assembler.
 func BuiltIn(ctx context.Context, job Job) (*Built, error) {
-	p, err := source.Assemble(ctx, job.FS, hostfs.FSPath(job.Path), job.Options)
+	p, err := source.Assemble(ctx, job.FS, job.Main, job.Options)
 	if mistakes, ok := errors.AsType[*source.Error](err); ok {
 		return nil, &Error{job.Path, "it does not assemble", mistakes.Error()}
 	} else if err != nil {
@@ -77,16 +77,23 @@ func BuiltIn(ctx context.Context, job Job) (*Built, error) {
 	return &Built{Image: p.Image, Symbols: p.Symbols, Warnings: source.Format(p.Warnings), Dialect: p.Dialect, Needs186: p.Needs186}, nil
 }
 
-// Parts lists the host's paths of the other files that a source includes or is linked with, whether it builds or not.
-func Parts(ctx context.Context, job Job) (paths []string) {
-	p, err := source.Assemble(ctx, job.FS, hostfs.FSPath(job.Path), job.Options)
+// Outline is what a source turns out to be.
+type Outline struct {
+	// NamesStart is as for a [source.Program].
+	Builds, NamesStart bool
+	// Parts are the other files that it includes or is linked with, whether it builds or not.
+	Parts []string
+}
+
+// OutlineOf builds with com86's own assembler.
+func OutlineOf(ctx context.Context, job Job) Outline {
+	p, err := source.Assemble(ctx, job.FS, job.Main, job.Options)
 	if mistakes, ok := errors.AsType[*source.Error](err); ok {
-		p = &source.Program{Files: mistakes.Files}
+		return Outline{NamesStart: mistakes.NamesStart, Parts: mistakes.Files[1:]}
+	} else if err != nil {
+		return Outline{}
 	}
-	for i := 1; p != nil && i < len(p.Files); i++ {
-		paths = append(paths, hostfs.HostPath(p.Files[i]))
-	}
-	return paths
+	return Outline{true, p.NamesStart, p.Files[1:]}
 }
 
 // reader reads a source and its includes for another assembler.
@@ -96,7 +103,7 @@ type reader struct {
 }
 
 func newReader(job Job) reader {
-	return reader{include.Reader{FS: job.FS, Main: hostfs.FSPath(job.Path), Folders: job.Include}, job}
+	return reader{include.Reader{FS: job.FS, Main: job.Main, Folders: job.Include}, job}
 }
 
 func (r *reader) text(path string) (string, error) {

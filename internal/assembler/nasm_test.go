@@ -36,7 +36,7 @@ func write(t *testing.T, pairs ...string) string {
 
 // jobFor lets a source read its own folder.
 func jobFor(path string) Job {
-	return Job{Path: path, FS: &hostfs.View{Host: new(hostfs.Host), Own: filepath.Dir(path)}}
+	return Job{Path: path, Main: hostfs.FSPath(path), FS: &hostfs.View{Host: new(hostfs.Host), Shared: []string{filepath.Dir(path)}}}
 }
 
 func nasm(t *testing.T, pairs ...string) (*Built, error) {

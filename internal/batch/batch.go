@@ -25,8 +25,8 @@ type Options struct {
 	Play   run.PlayOptions
 	// Submissions, if any, each take the place of the scripts' own programs. An update allows only one.
 	Submissions []marking.Submission
-	// Marking says that the results are to become marks. Every script must then
-	// be sound, and a program that cannot be loaded has simply failed.
+	// Marking says that the results are to become marks. Every script must then be sound,
+	// and pass on its own program. A submission that cannot be loaded has simply failed.
 	Marking  bool
 	Coverage bool
 	// DebugFlags give `com86 debug` the same machine.
@@ -42,11 +42,17 @@ type Batch struct {
 	names   []string
 	secrets marking.Secrets
 	rows    []*row
+	// programs are those that will run, if that had to be known beforehand.
+	programs []result.Covered
+	// isTrial is for the run on the solution, which leaves no trace.
+	isTrial bool
 }
 
 type loadedScript struct {
 	*script.Script
 	spec run.Spec
+	// hidesFiles says that its drive lacks what is no student's to read.
+	hidesFiles bool
 }
 
 // Load reads the scripts. It fails if marks would rest on a broken one, or if a picture could not be saved.
@@ -66,9 +72,6 @@ func Load(ctx context.Context, paths []string, options Options) (*Batch, error) 
 			b.broken = append(b.broken, broken)
 		}
 	}
-	for _, submission := range b.Submissions {
-		b.secrets.Add(cmp.Or(submission.Class, submission.Path))
-	}
 	b.names = slices.Compact(slices.Sorted(slices.Values(b.names)))
 	if len(b.Submissions) == 0 {
 		b.addRow(marking.Submission{}, "")
@@ -77,18 +80,21 @@ func Load(ctx context.Context, paths []string, options Options) (*Batch, error) 
 		if len(b.Submissions) == 1 {
 			b.addRow(submission, "")
 		} else {
-			b.addRow(submission, fmt.Sprintf(".%d-%s", i+1, hostfs.Stem(submission.Path)))
+			b.addRow(submission, fmt.Sprintf(".%d-%.40s", i+1, hostfs.Stem(submission.Name)))
 		}
 	}
-	for _, row := range b.rows {
-		if row.submission.Path != "" && row.isStudents() && b.Loader.Assembler == run.HostNASM {
+	if slices.ContainsFunc(b.rows, (*row).isStudents) {
+		if b.Loader.Assembler == run.HostNASM {
 			return nil, run.ErrHostNASM
 		}
-		for _, c := range row.cases {
-			if b.Loader.Force { // then only knowing them all keeps an output from replacing an input
-				_, _ = c.program(ctx) // the error comes again when the case runs
-			}
-			if err := b.Loader.CheckPictures(c.script.Script, row.tag); err != nil {
+		b.hideSecrets(ctx)
+	}
+	if b.Coverage || b.Loader.Force { // with force, only knowing them all keeps an output from replacing an input
+		b.findPrograms(ctx)
+	}
+	for _, row := range b.rows {
+		for _, s := range b.scripts {
+			if err := b.Loader.CheckPictures(s.Script, row.tag); err != nil {
 				return nil, err
 			}
 		}
@@ -96,18 +102,34 @@ func Load(ctx context.Context, paths []string, options Options) (*Batch, error) 
 	return b, nil
 }
 
-// Programs lists those that will run, as far as can be told before they do.
-func (b *Batch) Programs(ctx context.Context) (programs []result.Covered) {
+func (b *Batch) findPrograms(ctx context.Context) {
 	seen := map[result.Covered]bool{}
 	for _, row := range b.rows {
 		for _, c := range row.cases {
-			if c.choose(ctx) == nil && !seen[row.covered(c.name)] {
+			if _, err := c.program(ctx); err == nil && !seen[row.covered(c.name)] { // an error comes again when the case runs
 				seen[row.covered(c.name)] = true
-				programs = append(programs, row.covered(c.name))
+				b.programs = append(b.programs, row.covered(c.name))
 			}
 		}
+		row.opened = nil // a class's zips need not fit in memory together
 	}
-	return programs
+}
+
+// Covered lists the programs whose coverage is to come.
+func (b *Batch) Covered() []result.Covered { return b.programs }
+
+// Open loads a script with the first submission's program, as a run would.
+func Open(ctx context.Context, path string, options Options) (*script.Script, run.Spec, error) {
+	b, err := Load(ctx, []string{path}, options)
+	if err != nil {
+		return nil, run.Spec{}, err
+	} else if len(b.broken) > 0 {
+		return nil, run.Spec{}, errors.New(b.broken[0].Problem)
+	}
+	c := b.rows[0].cases[0]
+	spec := c.script.spec
+	spec.Program, err = c.program(ctx)
+	return c.script.Script, spec, err
 }
 
 func (b *Batch) load(path string) error {
@@ -125,19 +147,26 @@ func (b *Batch) load(path string) error {
 	for _, file := range s.Files {
 		b.secrets.Add(file.Path)
 	}
-	b.scripts = append(b.scripts, &loadedScript{s, spec})
+	b.scripts = append(b.scripts, &loadedScript{Script: s, spec: spec})
 	return nil
 }
 
-// Run runs every script against every submission, and reports each result in order. Unless the
-// context has ended there is an outcome, and the error is for pictures that could not be saved.
+// Run runs every script against every submission, and reports each result in order. There is no outcome if the context
+// has ended, or if marks would rest on a fault that is not the students'. Otherwise the error is for pictures that could not be saved.
 func (b *Batch) Run(ctx context.Context, report func(result.Result)) (outcome *result.Outcome, err error) {
+	if b.Marking && len(b.Submissions) > 0 {
+		if err := b.trySolution(ctx); err != nil {
+			return nil, err
+		}
+	}
 	outcome = &result.Outcome{Command: "test", Results: b.broken}
 	for _, broken := range b.broken {
 		report(broken)
 	}
 	var workers sync.WaitGroup
 	defer workers.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	b.start(ctx, &workers)
 	if b.Play.Update { // which golden files may be written depends on all the scripts
 		if workers.Wait(); ctx.Err() != nil {
@@ -150,15 +179,19 @@ func (b *Batch) Run(ctx context.Context, report func(result.Result)) (outcome *r
 		b.Loader.SaveGolden(plays)
 	}
 	for _, row := range b.rows {
-		mark := result.Mark{Submission: row.submission.Name}
+		mark := result.Mark{Submission: row.submission.Name, ID: row.submission.ID}
 		for _, c := range row.cases {
 			if <-c.done; ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
+			if fault := cmp.Or(c.fault, b.Loader.Failure()); fault != nil && b.Marking {
+				return nil, hostFault(fault)
+			}
 			report(c.played.Result)
 			mark.Results = append(mark.Results, c.played.Result)
-			err = errors.Join(err, c.saveErr)
+			err = errors.Join(err, c.fault)
 		}
+		mark.Notes = row.notes()
 		outcome.Results = append(outcome.Results, mark.Results...)
 		outcome.Marks = append(outcome.Marks, mark)
 		outcome.Coverage = append(outcome.Coverage, row.finish()...)

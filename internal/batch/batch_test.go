@@ -39,7 +39,7 @@ func runIn(tb testing.TB, dir string, options Options) (*result.Outcome, error) 
 	scripts, err := options.Loader.FindScripts(filepath.Join(dir, "tests"))
 	require.NoError(tb, err)
 	if _, err := os.Stat(filepath.Join(dir, "class")); err == nil {
-		options.Submissions, _, err = marking.FindSubmissions(filepath.Join(dir, "class"))
+		options.Submissions, err = marking.FindSubmissions(&options.Loader.Host, filepath.Join(dir, "class"))
 		require.NoError(tb, err)
 		options.Marking = true
 	}

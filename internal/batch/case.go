@@ -12,6 +12,7 @@ import (
 	"com86/internal/debugger"
 	"com86/internal/display"
 	"com86/internal/hostfs"
+	"com86/internal/marking"
 	"com86/internal/result"
 	"com86/internal/run"
 )
@@ -22,11 +23,12 @@ type testCase struct {
 	script *loadedScript
 	done   chan struct{}
 
-	// The program's name is as the user knows it.
-	name, path string
+	// The program's name is as the user knows it. If it is a student's, file is its name in the submission.
+	name, file string
 	ran        run.Program
 	played     *run.Played
-	saveErr    error
+	// fault is no program's doing. A picture that could not be saved is one.
+	fault error
 }
 
 func (c *testCase) run(ctx context.Context) {
@@ -36,53 +38,46 @@ func (c *testCase) run(ctx context.Context) {
 		isOneOfMany := c.Marking || c.tag != ""
 		c.played = &run.Played{Result: result.Unusable(err, !isOneOfMany || errors.Is(err, assembler.ErrNoNASM))}
 	} else if err := c.play(ctx); err != nil {
-		c.played = &run.Played{Result: result.Unusable(err, false)}
+		c.played = &run.Played{Result: result.Unusable(err, errors.Is(err, errors.ErrUnsupported))}
 	}
 	r := c.played
 	r.Program, r.Script, r.Possible = c.name, c.script.Script.Script, c.script.Points
 	r.Submission, r.Warnings = c.submission.Name, display.Text(c.ran.Notes())
-}
-
-// choose sets the name and the path.
-func (c *testCase) choose(ctx context.Context) error {
-	switch s := c.submission; {
-	case c.secrets.AreLinkedBy(s):
-		c.name = s.Path
-		return hostfs.Error(s.Path, errors.New("it is a link to something that is not part of this submission"))
-	case s.Path == "":
-		c.name, c.path = c.script.Program, c.script.spec.Program.Name
-	case !s.IsFolder:
-		c.name, c.path = s.Path, c.Loader.Find(s.Path)
-	default:
-		folder, err := c.folder()
-		if err == nil {
-			c.path, err = folder.Choose(c.script.Program, c.names, func(source string) []string { return c.Loader.Parts(ctx, source, c.build(ctx)) })
-		}
-		c.name = cmp.Or(c.path, s.Path)
-		return hostfs.Error(s.Path, err)
+	if c.Marking && r.BadInput {
+		c.fault = errors.New(r.Problem)
 	}
-	return nil
 }
 
+// program also sets the name and the file.
 func (c *testCase) program(ctx context.Context) (run.Program, error) {
-	if err := c.choose(ctx); err != nil {
-		return run.Program{}, err
+	s := c.submission
+	switch c.name = cmp.Or(s.Path, c.script.Program); {
+	case s.Path == "":
+		return c.solution(ctx, c.script)
+	case !c.isStudents():
+		return c.Loader.Program(ctx, s.Path, c.Loader.Find(s.Path), c.build(ctx))
+	case c.secrets.AreLinkedBy(s):
+		return run.Program{}, hostfs.Error(s.Path, errors.New("it is a link to something that is not part of this submission"))
 	}
-	return c.Loader.Program(ctx, c.name, c.path, c.build(ctx))
+	w := c.open(ctx)
+	err := w.err
+	if err == nil {
+		c.file, err = w.Choose(marking.Wanted{Name: c.script.Program, All: c.names})
+	}
+	if err != nil {
+		return run.Program{}, hostfs.Error(s.Path, err)
+	}
+	e, _ := w.Entry(c.file)
+	c.name = e.Path
+	return c.Loader.Submitted(ctx, w.programs, c.file, c.build(ctx))
 }
 
-// build confines a student's source, and lets the solution's dialect decide between two readings.
+// build lets the solution's dialect decide between two readings.
 func (c *testCase) build(ctx context.Context) run.Build {
-	b, solution := c.script.spec.Build(), c.script.spec.Program.Name
-	if c.submission.Path == "" {
-		return b
-	}
-	if assembler.IsSource(solution) && c.Loader.Assembler == "" {
-		built, _ := c.Loader.Program(ctx, c.script.Program, solution, b) // one that does not build has no say
+	b := c.script.spec.Build()
+	if assembler.IsSource(c.script.spec.Program.Name) && c.Loader.Assembler == "" {
+		built, _ := c.solution(ctx, c.script) // one that does not build has no say
 		b.Prefer = built.Dialect
-	}
-	if c.isStudents() {
-		b.Submission, b.IsSecret = c.Loader.Find(c.submission.Path), c.secrets.Has
 	}
 	return b
 }
@@ -101,10 +96,19 @@ func (c *testCase) play(ctx context.Context) error {
 		defer func() { c.cover(c.ran.Name, options.Machine.Coverage.Hits) }()
 	}
 	played, err := spec.Play(ctx, c.script.Script, options)
+	// DOSBox may have gone down with the host. If it fails again on a sound one, the program is to blame.
+	if c.Marking && options.DOSBox && !errors.Is(err, errors.ErrUnsupported) && (err != nil || played.LostDOSBox) {
+		if c.fault = c.checkDOSBox(ctx, spec); c.fault != nil {
+			return c.fault
+		}
+		played, err = spec.Play(ctx, c.script.Script, options)
+	}
 	if err != nil {
 		return err
 	}
-	c.played, c.saveErr = played, c.Loader.SavePictures(played, c.tag)
+	if c.played = played; !c.isTrial {
+		c.fault = c.Loader.SavePictures(played, c.tag)
+	}
 	for _, failure := range played.Findings {
 		failure.Clue = c.investigate(ctx, spec, failure)
 	}
@@ -113,17 +117,29 @@ func (c *testCase) play(ctx context.Context) error {
 
 // investigate says where to go on from a failure.
 func (c *testCase) investigate(ctx context.Context, spec run.Spec, failure *result.Finding) *result.Clue {
-	clue := &result.Clue{}
-	if (len(failure.Places) > 0 || failure.Printed > 0) && !c.Play.Update { // the debugger has not the new golden files
-		clue = debugger.Investigate(ctx, spec, c.script.Script)
-		if clue.Problem == "" && (len(failure.Places) > 0 && clue.Place != debugger.PlaceText(failure.Places[0]) || clue.Blame() == "") {
+	clue, place := &result.Clue{}, ""
+	if len(failure.Places) > 0 {
+		place = debugger.PlaceText(failure.Places[0])
+	}
+	if (place != "" || failure.Printed > 0) && !c.Play.Update { // the debugger has not the new golden files
+		if clue = debugger.Investigate(ctx, spec, c.script.Script); clue.Problem == "" && (clue.Place != place || clue.Blame() == "") {
 			clue = &result.Clue{Problem: "the interpreter does not fail in the same place"}
 		}
 	}
-	flags := slices.Clone(c.DebugFlags)
-	if c.submission.Path != "" {
-		flags = append(flags, "--program="+spec.Program.Name)
-	}
-	clue.Command = debugger.Command(c.script.Name, flags...)
+	clue.Command = debugger.Command(c.script.Name, slices.Concat(c.DebugFlags, c.programFlags(ctx))...)
 	return clue
+}
+
+// programFlags name a plain file by its path, which also serves the student at home.
+func (c *testCase) programFlags(ctx context.Context) []string {
+	switch s := c.submission; {
+	case s.Path == "":
+		return nil
+	case !c.isStudents() || c.open(ctx).IsPlain:
+		return []string{"--program=" + c.ran.Name}
+	case s.Class == "":
+		return []string{"--program=" + s.Path}
+	default:
+		return []string{"--submissions=" + s.Class, "--program=" + s.Name}
+	}
 }

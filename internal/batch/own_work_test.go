@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"com86/internal/hostfs"
 	"com86/internal/marking"
 	"com86/internal/run"
 	"com86/internal/script"
@@ -97,6 +98,6 @@ func TestASingleStudentsFolderMayNotIncludeTheSolution(t *testing.T) {
 	dir := folder(t, map[string]string{
 		"tests/a.scn": "program ../hw.asm\nexpect exit 0", "hw.asm": "ret", "submission/hw.asm": `%include "../hw.asm"`,
 	})
-	submission := marking.Submission{Name: "submission", Path: filepath.Join(dir, "submission"), IsFolder: true}
-	assert.Contains(t, problems(t, dir, Options{Marking: true, Submissions: []marking.Submission{submission}})["submission"], notOwn)
+	submission := marking.Alone(new(hostfs.Host), filepath.Join(dir, "submission"))
+	assert.Contains(t, problems(t, dir, Options{Marking: true, Submissions: []marking.Submission{submission}})[submission.Name], notOwn)
 }

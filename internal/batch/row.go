@@ -1,12 +1,16 @@
 package batch
 
 import (
+	"context"
+	"slices"
 	"sync"
 
 	"com86/emu"
+	"com86/internal/assembler"
 	"com86/internal/coverage"
 	"com86/internal/marking"
 	"com86/internal/result"
+	"com86/internal/run"
 )
 
 // row is one submission with every script. The zero submission stands for the
@@ -15,17 +19,23 @@ type row struct {
 	*Batch
 	submission marking.Submission
 	// tag keeps its pictures apart from the other rows', and is empty if there are none.
-	tag    string
-	cases  []*testCase
-	folder func() (*marking.Folder, error)
+	tag   string
+	cases []*testCase
 
-	mutex sync.Mutex
-	hits  map[string][]emu.Hit // by the program's name
+	mutex  sync.Mutex
+	opened *work
+	hits   map[string][]emu.Hit // by the program's name
+}
+
+// work is a student's files.
+type work struct {
+	*marking.Folder
+	programs *run.Submission
+	err      error
 }
 
 func (b *Batch) addRow(submission marking.Submission, tag string) {
 	r := &row{Batch: b, submission: submission, tag: tag, hits: map[string][]emu.Hit{}}
-	r.folder = sync.OnceValues(func() (*marking.Folder, error) { return marking.ReadFolder(&b.Loader.Host, submission.Path) })
 	for _, s := range b.scripts {
 		r.cases = append(r.cases, &testCase{row: r, script: s, done: make(chan struct{})})
 	}
@@ -33,7 +43,25 @@ func (b *Batch) addRow(submission marking.Submission, tag string) {
 }
 
 // isStudents is false for a program of the user's own.
-func (r *row) isStudents() bool { return r.Marking || r.submission.IsFolder }
+func (r *row) isStudents() bool {
+	return r.submission.Exists() && (r.Marking || r.submission.IsFolder())
+}
+
+// open reads a student's files once. They are always outlined by the first script's settings, whichever runs first.
+func (r *row) open(ctx context.Context) *work {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.opened != nil {
+		return r.opened
+	}
+	w := &work{}
+	w.Folder, w.err = r.submission.Open(&r.Loader.Host)
+	w.programs, r.opened = &run.Submission{Tree: w.Tree, IsSecret: r.secrets.Has}, w
+	if w.err == nil {
+		w.Outline(func(source string) assembler.Outline { return w.programs.Outline(ctx, source, r.cases[0].build(ctx)) })
+	}
+	return w
+}
 
 // cover adds what one run of a program has executed.
 func (r *row) cover(program string, hits []emu.Hit) {
@@ -45,6 +73,23 @@ func (r *row) cover(program string, hits []emu.Hit) {
 	emu.MergeHits(r.hits[program], hits)
 }
 
+// notes are what the teacher should know of a student's files.
+func (r *row) notes() []string {
+	if r.opened == nil {
+		return nil
+	}
+	var chosen []string
+	for _, c := range r.cases {
+		if c.file != "" && !slices.Contains(chosen, c.file) {
+			chosen = append(chosen, c.file)
+		}
+	}
+	if note := r.opened.PassedOver(chosen); note != "" {
+		return append(r.opened.Notes, note)
+	}
+	return r.opened.Notes
+}
+
 // finish gives the coverage of each program, and lets go of what the row holds.
 func (r *row) finish() (covered []result.Covered) {
 	for _, c := range r.cases {
@@ -54,14 +99,13 @@ func (r *row) finish() (covered []result.Covered) {
 			covered = append(covered, measured)
 			delete(r.hits, p.Name)
 		}
-		r.Loader.Release(c.path)
 	}
-	r.cases = nil
+	r.cases, r.opened = nil, nil
 	return covered
 }
 
 func (r *row) covered(program string) result.Covered {
-	if r.submission.IsFolder {
+	if r.submission.IsFolder() || r.submission.ID != "" {
 		return result.Covered{Program: program, Submission: r.submission.Name}
 	}
 	return result.Covered{Program: program}

@@ -1,6 +1,7 @@
 package hostfs
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -49,6 +50,28 @@ func (h *Host) Keep(outputs ...Output) (folder string, err error) {
 		_ = os.RemoveAll(path)
 	}
 	return folder, nil
+}
+
+// recordPath is where the user's cache has a hash of what was last written to a file. It is empty if there is no cache.
+func recordPath(path string) string {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(cache, "com86", "written", fmt.Sprintf("%x", sha256.Sum256([]byte(RealPath(path)))))
+}
+
+// record may fail, since without a record a file is judged by its content alone.
+func record(path string, data []byte) {
+	if sum, to := sha256.Sum256(data), recordPath(path); to != "" && os.MkdirAll(filepath.Dir(to), 0o700) == nil {
+		_ = os.WriteFile(to, sum[:], 0o600)
+	}
+}
+
+func differsFromRecord(path string, data []byte) bool {
+	recorded, err := os.ReadFile(recordPath(path))
+	sum := sha256.Sum256(data)
+	return err == nil && !bytes.Equal(recorded, sum[:])
 }
 
 // In puts outputs whose paths are relative into a folder.

@@ -3,12 +3,15 @@
 package hostfs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"sync"
+	"syscall"
 
 	"com86/internal/display"
 )
@@ -27,6 +30,7 @@ type Host struct {
 	planned  map[string]string            // the name of each output's kind, by its real path
 	listings map[string]map[string]string // for each folder, its names by their capitals
 	kept     []string                     // the folders of the cache that this command has filled
+	failure  error
 }
 
 // Use is a set of ways in which a command has read a file.
@@ -102,14 +106,43 @@ func (h *Host) read(path string, limit int, use Use) (data []byte, err error) {
 	case file.IsDir():
 		err = errors.New("is a folder, not a file")
 	case !file.Mode().IsRegular(): // opening a pipe could block for ever
-		err = errors.New("is not a regular file")
+		err = errIrregular
 	case file.Size() > int64(limit):
-		err = fmt.Errorf("is %d bytes; the limit is %d", file.Size(), limit)
+		err = tooLarge(uint64(file.Size()), limit)
 	default:
 		h.note(file, use)
 		data, err = readAtMost(os.Open, path, file.Size())
 	}
-	return data, Error(path, err)
+	return data, Error(path, h.watch(path, err))
+}
+
+var errIrregular = errors.New("is not a regular file")
+
+func tooLarge(size uint64, limit int) error {
+	return fmt.Errorf("is %d bytes; the limit is %d", size, limit)
+}
+
+// Failure is the first error in reading that no file's name or content explains, such as that of a disk.
+// An assembler turns an error into a message, so whoever must not blame a source for one asks here.
+func (h *Host) Failure() error {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	return h.failure
+}
+
+func (h *Host) fail(err error) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	h.failure = cmp.Or(h.failure, err)
+}
+
+// watch passes an error on, and keeps it if it is a [Host.Failure].
+func (h *Host) watch(path string, err error) error {
+	ofNames := []syscall.Errno{syscall.ENOTDIR, syscall.EISDIR, syscall.ELOOP, syscall.ENAMETOOLONG, syscall.EINVAL}
+	if errno, ok := errors.AsType[syscall.Errno](err); ok && !errors.Is(errno, fs.ErrNotExist) && !slices.Contains(ofNames, errno) {
+		h.fail(Error(path, err))
+	}
+	return err
 }
 
 // readAtMost reads no more than the size that has been checked, even if the file has grown since.
@@ -124,11 +157,15 @@ func readAtMost(open func(string) (*os.File, error), path string, size int64) ([
 
 // Error puts a file's name before an error, once, and in a way that is safe to print. Nil stays nil.
 func Error(path string, err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s: %w", display.Name(path), err)
+	return fmt.Errorf("%s: %w", display.Name(path), cause(err))
+}
+
+func cause(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
 }

@@ -5,15 +5,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
 // View is the part of the host that a source can read, as an [fs.FS]. Its names come from [FSPath].
 type View struct {
 	Host *Host
-	// Own is a file or a folder. It and the Shared folders can be read at any depth, but not through a link that leads out.
-	Own    string
+	// Own is a student's files, or else nil.
+	Own *Tree
+	// Shared are folders that can be read at any depth, but not through a link that leads out.
 	Shared []string
 	// IsSecret, if set, keeps a path from being read by way of a shared folder.
 	IsSecret func(path string) bool
@@ -50,6 +50,18 @@ type outOfReach string
 func (e outOfReach) Error() string   { return string(e) }
 func (outOfReach) Is(err error) bool { return err == fs.ErrPermission }
 
+// ErrNotSubmitted is the error for a file that a student's source may not read.
+var ErrNotSubmitted error = outOfReach("it is not part of this submission, nor a library in a folder of --include")
+
+// ReadDir is as for [fs.ReadDirFS].
+func (v *View) ReadDir(name string) (entries []fs.DirEntry, err error) {
+	err = v.reach(name, func(folder fs.FS, below string) (err error) {
+		entries, err = fs.ReadDir(folder, below)
+		return err
+	})
+	return entries, err
+}
+
 // Stat is as for [fs.StatFS].
 func (v *View) Stat(name string) (info fs.FileInfo, err error) {
 	err = v.reach(name, func(folder fs.FS, below string) (err error) {
@@ -83,22 +95,27 @@ func (v *View) reach(name string, use func(folder fs.FS, below string) error) er
 		return &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 	}
 	path := HostPath(name)
-	isSource := func() bool { return HasExtension(RealPath(path), ".asm", ".inc", ".mac") || IsFolder(path) }
-	if !IsFolder(v.Own) && name == FSPath(v.Own) || v.AnySource && isSource() {
+	own, isOwn := v.Own.below(name)
+	if isOwn {
+		if _, found := v.Own.Entry(own); found || !v.Own.IsShared {
+			return use(v.Own, own)
+		}
+	}
+	if v.AnySource && (HasExtension(RealPath(path), ".asm", ".inc", ".mac") || IsFolder(path)) {
 		return use(os.DirFS(filepath.Dir(path)), fsName(filepath.Base(path)))
 	}
-	for i, folder := range slices.Concat([]string{v.Own}, v.Shared) {
+	for _, folder := range v.Shared {
 		below, err := filepath.Rel(RealPath(folder), path)
-		if err != nil || !filepath.IsLocal(below) || i > 0 && v.IsSecret != nil && v.IsSecret(path) {
+		if err != nil || !filepath.IsLocal(below) || v.IsSecret != nil && v.IsSecret(path) {
 			continue
 		}
 		if reached, err := within(folder, filepath.ToSlash(below), use); reached {
-			return err
+			return v.Host.watch(path, err)
 		}
 	}
-	reason := outOfReach("it is not part of this submission, nor a library in a folder of --include")
+	reason := ErrNotSubmitted
 	if v.AnySource {
-		reason = "it lies outside the source's folder and the current one; name its folder with --include"
+		reason = outOfReach("it lies outside the source's folder and the current one; name its folder with --include")
 	}
 	return &fs.PathError{Op: "open", Path: name, Err: reason}
 }

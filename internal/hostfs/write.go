@@ -29,6 +29,8 @@ type Kind struct {
 	Replaces func(old []byte) bool
 	// Updates are the uses that do not protect such an earlier file.
 	Updates Use
+	// IsRecorded is for a kind in which not every edit shows. A file that has changed since com86 wrote it there is then spared.
+	IsRecorded bool
 }
 
 // Earlier is the kind of a report or a picture, whose files a regular expression recognises.
@@ -82,7 +84,7 @@ func (h *Host) allow(o Output, hasData bool) (changes bool, err error) {
 	if err != nil || hasData && bytes.Equal(old, o.Data) {
 		return false, err
 	}
-	isEarlier := o.Kind.Replaces != nil && o.Kind.Replaces(old)
+	isEarlier := o.Kind.Replaces != nil && o.Kind.Replaces(old) && !(o.Kind.IsRecorded && differsFromRecord(o.Path, old))
 	switch uses := h.usesOf(file); {
 	case uses&OnDrive != 0 && (uses&^o.Kind.Updates != 0 || !isEarlier):
 		return false, errors.New("it is an input of this run, in the folder of drive C; choose a place outside that folder")
@@ -142,7 +144,9 @@ func (h *Host) Write(outputs ...Output) (changed []string, err error) {
 		if err := os.Rename(staged[i], RealPath(o.Path)); err != nil {
 			return changed, cannotWrite(o.Path, err)
 		}
-		changed = append(changed, o.Path)
+		if changed = append(changed, o.Path); o.Kind.IsRecorded {
+			record(o.Path, o.Data)
+		}
 		if folder, err := os.Open(filepath.Dir(staged[i])); err == nil {
 			_, _ = folder.Sync(), folder.Close() // not every system can sync a folder
 		}

@@ -41,7 +41,7 @@ func (s *Secrets) AddSolution(path string) {
 // Has reports whether a path leads to a secret.
 func (s *Secrets) Has(path string) bool {
 	path = hostfs.RealPath(path)
-	if s.stems[stem(path)] && hostfs.HasExtension(path, ".asm", ".com", ".exe", ".lst") {
+	if s.stems[stem(path)] && hostfs.HasExtension(path, ".asm", ".com", ".exe", ".lst", ".obj", ".map", ".bak", ".cov") || hostfs.HasExtension(path, ".scn") {
 		return true
 	}
 	return s.holds(path)
@@ -59,10 +59,12 @@ func (s *Secrets) holds(path string) bool {
 // AreLinkedBy reports whether a submission of a class is a link that could earn marks with
 // another's work. Only one to a folder elsewhere, such as a student's repository, is not.
 func (s *Secrets) AreLinkedBy(submission Submission) bool {
-	if !submission.isLink {
-		return false
-	}
-	target := hostfs.RealPath(submission.Path)
-	holdsOne := slices.ContainsFunc(slices.Collect(maps.Keys(s.real())), func(secret string) bool { return hostfs.IsWithin(secret, target) })
-	return !hostfs.IsFolder(target) || s.holds(target) || holdsOne
+	return slices.ContainsFunc(submission.parts, func(p part) bool {
+		if !p.IsLink {
+			return false
+		}
+		target := hostfs.RealPath(p.Path)
+		holdsOne := slices.ContainsFunc(slices.Collect(maps.Keys(s.real())), func(secret string) bool { return hostfs.IsWithin(secret, target) })
+		return !hostfs.IsFolder(target) || s.holds(target) || holdsOne
+	})
 }

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"com86/internal/display"
 	"com86/internal/hostfs"
 	"com86/internal/result"
@@ -11,6 +13,7 @@ type pageScript struct {
 	Path   string   `json:"path"`
 	Points float64  `json:"points"`
 	Lines  []string `json:"lines"`
+	Hidden bool     `json:"hidden,omitempty"`
 }
 
 // student holds all that is about one submission, and nothing about another: the
@@ -18,17 +21,20 @@ type pageScript struct {
 type student struct {
 	// Name is empty for the scripts' own programs.
 	Name     string     `json:"name"`
+	ID       string     `json:"id,omitempty"`
+	Notes    []string   `json:"notes,omitempty"`
 	Total    float64    `json:"total"`
 	Possible float64    `json:"possible"`
-	Reason   string     `json:"reason,omitempty"`
 	Results  []play     `json:"results"`
 	Coverage []*listing `json:"coverage,omitempty"`
 }
 
 // play is the result of one script.
 type play struct {
-	Status   result.Status `json:"status"`
-	Program  string        `json:"program"`
+	Status  result.Status `json:"status"`
+	Program string        `json:"program,omitempty"`
+	// Reason says in a line why it could not be run.
+	Reason   string        `json:"reason,omitempty"`
 	Steps    []result.Step `json:"steps,omitempty"`
 	Output   *result.Blob  `json:"output,omitempty"`
 	Warnings *result.Blob  `json:"warnings,omitempty"`
@@ -41,14 +47,15 @@ func (p *page) addClass(outcome *result.Outcome) {
 			p.Problems = append(p.Problems, r.Problem)
 		}
 	}
-	if len(outcome.Marks) > 0 {
-		p.Scripts = scripts(outcome.Marks[0].Results)
+	marks, covered := outcome.Marks, coverageByProgram(outcome)
+	// The page of one submission is its student's. Coverage would tell what a hidden script has tried.
+	if len(marks) == 1 && marks[0].Submission != "" && slices.ContainsFunc(marks[0].Results, func(r result.Result) bool { return r.Script.Hidden }) {
+		marks, covered = []result.Mark{marks[0].ForStudent()}, nil
 	}
-	covered := map[string]*listing{}
-	for _, c := range outcome.Coverage {
-		covered[c.Program] = p.listing(c.Program, c.Coverage)
+	if len(marks) > 0 {
+		p.Scripts = scripts(marks[0].Results)
 	}
-	for _, mark := range outcome.Marks {
+	for _, mark := range marks {
 		p.addStudent(mark, covered)
 	}
 	// The screens on the way come last, so that a full page loses those first.
@@ -68,7 +75,7 @@ func scripts(results []result.Result) (all []pageScript) {
 		path := display.Name(r.Script.Name)
 		name := hostfs.Stem(path)
 		uses[name]++
-		all = append(all, pageScript{name, path, r.Possible, each(r.Script.Lines, display.Text)})
+		all = append(all, pageScript{name, path, r.Possible, each(r.Script.Lines, display.Text), r.Script.Hidden})
 	}
 	for i := range all {
 		if uses[all[i].Name] > 1 {
@@ -78,14 +85,14 @@ func scripts(results []result.Result) (all []pageScript) {
 	return all
 }
 
-func (p *page) addStudent(mark result.Mark, covered map[string]*listing) {
-	s := student{Name: display.Name(mark.Submission), Total: mark.Total(), Possible: mark.Possible(), Reason: mark.Reason()}
+func (p *page) addStudent(mark result.Mark, covered map[string]result.Covered) {
+	s := student{Name: display.Name(mark.Submission), ID: mark.ID, Notes: mark.Notes, Total: mark.Total(), Possible: mark.Possible()}
 	listed := map[string]bool{}
 	for _, r := range mark.Results {
 		s.Results = append(s.Results, p.play(r))
-		if covered[r.Program] != nil && !listed[r.Program] {
+		if c, measured := covered[r.Program]; measured && !listed[r.Program] {
 			listed[r.Program] = true
-			s.Coverage = append(s.Coverage, covered[r.Program])
+			s.Coverage = append(s.Coverage, p.listing(c.Program, c.Coverage))
 		}
 	}
 	if len(s.Results) > 0 {
@@ -94,7 +101,7 @@ func (p *page) addStudent(mark result.Mark, covered map[string]*listing) {
 }
 
 func (p *page) play(r result.Result) play {
-	shown := play{r.Status, display.Name(r.Program), r.Steps, p.include(r.Output), p.text(r.Warnings), evidence{Message: r.Problem}}
+	shown := play{r.Status, display.Name(r.Program), r.Reason(), r.Steps, p.include(r.Output), p.text(r.Warnings), evidence{Message: r.Problem}}
 	for _, f := range r.Findings {
 		shown.evidence = p.evidence(f, r.Symbols)
 	}

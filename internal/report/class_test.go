@@ -35,7 +35,7 @@ func mark(t *testing.T, folder string) *result.Outcome {
 	options := batch.Options{Loader: new(run.Loader), Marking: true, Play: run.PlayOptions{Machine: emu.Options{MaxSteps: 1e6}, Screens: new(result.Store)}}
 	scripts, err := options.Loader.FindScripts("tests")
 	require.NoError(t, err)
-	options.Submissions, _, err = marking.FindSubmissions("submissions")
+	options.Submissions, err = marking.FindSubmissions(&options.Loader.Host, "submissions")
 	require.NoError(t, err)
 	loaded, err := batch.Load(t.Context(), scripts, options)
 	require.NoError(t, err)

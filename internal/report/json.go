@@ -1,9 +1,14 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
+	"strconv"
 	"time"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"com86/emu"
 	"com86/internal/result"
@@ -16,6 +21,8 @@ type scriptJSON struct {
 	Script     string        `json:"script"`
 	Program    string        `json:"program"`
 	Submission string        `json:"submission,omitempty"`
+	ID         string        `json:"id,omitempty"`
+	Notes      []string      `json:"notes,omitempty"`
 	OK         bool          `json:"ok"`
 	Status     result.Status `json:"status"`
 	Points     float64       `json:"points"`
@@ -61,7 +68,11 @@ type findingJSON struct {
 func JSON(w io.Writer, o *result.Outcome) error {
 	switch o.Command {
 	case "test":
-		return encode(w, o.Results, asScript)
+		marks := map[string]result.Mark{}
+		for _, mark := range o.Marks {
+			marks[mark.Submission] = mark
+		}
+		return encode(w, o.Results, func(r result.Result) scriptJSON { return asScript(r, marks[r.Submission]) })
 	case "verify":
 		return encode(w, o.Results, func(r result.Result) proofJSON {
 			return proofJSON{r.Program, r.Status == result.Passed, r.Proof, secondsOf(r), r.Warnings, asFinding(r.Proof.Failure)}
@@ -73,10 +84,29 @@ func JSON(w io.Writer, o *result.Outcome) error {
 }
 
 func encode[T scriptJSON | proofJSON | searchJSON](w io.Writer, results []result.Result, convert func(result.Result) T) error {
-	encoder := json.NewEncoder(w)
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(each(results, convert))
+	if err := encoder.Encode(each(results, convert)); err != nil {
+		return err
+	}
+	_, err := w.Write(escapeControls(text.Bytes()))
+	return err
+}
+
+// escapeControls is for those beyond the first 32, which encoding/json leaves as they are, and which can steer a terminal too.
+func escapeControls(text []byte) (escaped []byte) {
+	for _, r := range string(text) {
+		if r < ' ' || strconv.IsGraphic(r) {
+			escaped = utf8.AppendRune(escaped, r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+		}
+	}
+	return escaped
 }
 
 func each[From, To any](all []From, convert func(From) To) []To {
@@ -89,9 +119,10 @@ func each[From, To any](all []From, convert func(From) To) []To {
 
 func secondsOf(r result.Result) float64 { return r.Took.Round(time.Millisecond).Seconds() }
 
-func asScript(r result.Result) scriptJSON {
+func asScript(r result.Result, mark result.Mark) scriptJSON {
 	s := scriptJSON{
-		Script: r.Script.Name, Program: r.Program, Submission: r.Submission, OK: r.Status == result.Passed, Status: r.Status,
+		Script: r.Script.Name, Program: r.Program, Submission: r.Submission, ID: mark.ID, Notes: mark.Notes,
+		OK: r.Status == result.Passed, Status: r.Status,
 		Points: r.Points(), Possible: r.Possible, Message: message(r), Warnings: r.Warnings, Updated: r.Updated, Seconds: secondsOf(r),
 	}
 	for _, f := range r.Findings {

@@ -31,7 +31,7 @@ var (
 	}
 	CSV = Format{
 		"csv", "write the marks to `FILE`, for a spreadsheet",
-		hostfs.Kind{Name: "an unedited table of marks by com86", Updates: hostfs.OnDrive, Replaces: isUneditedCSV}, marksAsCSV,
+		hostfs.Kind{Name: "an unedited table of marks by com86", Updates: hostfs.OnDrive, Replaces: isUneditedCSV, IsRecorded: true}, marksAsCSV,
 	}
 	Gradescope = Format{
 		"gradescope", "write one submission's marks to `FILE`, as Gradescope's results.json",

@@ -37,7 +37,7 @@ func Table(marks []result.Mark) string {
 	}
 	writeRow("submission", append(headings, "total", "possible"), "")
 	for _, mark := range marks {
-		writeRow(mark.Name(), figures(mark), mark.Reason())
+		writeRow(mark.Name(), figures(mark), mark.Remark())
 	}
 	_ = columns.Flush() // into memory
 	var out strings.Builder

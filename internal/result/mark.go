@@ -1,7 +1,9 @@
 package result
 
 import (
+	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +13,9 @@ import (
 // Mark is how one submission has done.
 type Mark struct {
 	Submission string
+	// ID is the student's on the course's site, if that is known. Notes are what the teacher should know of the files.
+	ID    string
+	Notes []string
 	// Results has one for each script, in the same order in every mark.
 	Results []Result
 }
@@ -44,6 +49,29 @@ func (m Mark) Reason() string {
 	if i < 0 {
 		return ""
 	}
-	line, _, _ := strings.Cut(m.Results[i].Problem, "\n")
-	return strings.TrimPrefix(line, display.Name(m.Results[i].Program)+": ")
+	return m.Results[i].Reason()
+}
+
+// Remark is the notes, after the reason why the submission could not be run, or why it has earned nothing.
+func (m Mark) Remark() string {
+	reason := m.Reason()
+	if i := slices.IndexFunc(m.Results, func(r Result) bool { return len(r.Findings) > 0 }); reason == "" && i >= 0 && m.Total() == 0 {
+		f := m.Results[i].Findings[0]
+		reason = display.Line(fmt.Sprintf("%s:%d: %s", filepath.Base(f.Script.Name), f.Line, strings.ReplaceAll(f.Reason, "\n", "; ")))
+	}
+	return strings.Trim(strings.Join(append([]string{reason}, m.Notes...), "; "), "; ")
+}
+
+// ForStudent is the mark with only the points of each hidden script.
+func (m Mark) ForStudent() Mark {
+	m.Results = slices.Clone(m.Results)
+	for i, r := range m.Results {
+		if r.Script.Hidden {
+			m.Results[i] = Result{Status: Failed, Possible: r.Possible, Script: Script{Name: r.Script.Name, Hidden: true}}
+		}
+		if r.Status == Passed {
+			m.Results[i].Status = Passed
+		}
+	}
+	return m
 }

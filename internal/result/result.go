@@ -1,6 +1,7 @@
 package result
 
 import (
+	"strings"
 	"time"
 
 	"com86/asm/disasm"
@@ -56,6 +57,12 @@ type Result struct {
 // Unusable is the result of a program or a script that could not be loaded.
 func Unusable(err error, badInput bool) Result {
 	return Result{Status: Broken, Problem: display.Text(err.Error()), BadInput: badInput}
+}
+
+// Reason is the first line of the problem, without the program's name.
+func (r *Result) Reason() string {
+	line, _, _ := strings.Cut(r.Problem, "\n")
+	return strings.TrimPrefix(line, display.Name(r.Program)+": ")
 }
 
 // Points is what the result has earned.

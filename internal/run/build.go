@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -24,46 +25,46 @@ type Build struct {
 	CodePage scenario.CodePage
 	// Prefer is the dialect for a source that builds in two.
 	Prefer source.Dialect
-	// Submission, if set, is a student's file or folder. The source then reads only that and
-	// the folders to include, and of those nothing that IsSecret.
-	Submission string
-	IsSecret   func(path string) bool
 }
 
 // Build is for the user's own source.
 func (s Spec) Build() Build { return Build{Source: s.Source, CodePage: s.Setup.CodePage} }
 
-func (l *Loader) job(path string, b Build) assembler.Job {
-	view := &hostfs.View{Host: &l.Host, Own: b.Submission, Shared: b.Include, IsSecret: b.IsSecret}
-	searched := b.Include
-	if b.Submission == "" {
-		searched = slices.Concat(b.Include, []string{"."})
-		view.Own, view.Shared, view.AnySource = filepath.Dir(path), searched, true
-	}
+// key is the same for equal builds.
+func (b Build) key() string {
+	return fmt.Sprintf("%q %q %q %q %v", b.Dialect, b.Prefer, b.Defines, b.Include, b.CodePage)
+}
+
+func (b Build) options(searched []string) source.Options {
 	options := source.Options{Dialect: b.Dialect, Prefer: b.Prefer, Defines: b.Defines, CodePage: b.CodePage}
 	for _, folder := range searched {
 		options.Include = append(options.Include, hostfs.FSPath(folder))
 	}
-	return assembler.Job{Path: path, FS: view, Options: options}
+	return options
 }
 
-// Parts is [assembler.Parts].
-func (l *Loader) Parts(ctx context.Context, path string, b Build) []string {
-	return assembler.Parts(ctx, l.job(path, b))
+// job is for the user's own source.
+func (l *Loader) job(path string, b Build) assembler.Job {
+	searched := slices.Concat(b.Include, []string{"."})
+	view := &hostfs.View{Host: &l.Host, Shared: slices.Concat([]string{filepath.Dir(path)}, searched), AnySource: true}
+	return assembler.Job{Path: path, Main: hostfs.FSPath(path), FS: view, Options: b.options(searched)}
+}
+
+// Parts lists the other files that the user's own source is made of.
+func (l *Loader) Parts(ctx context.Context, path string, b Build) (paths []string) {
+	for _, part := range assembler.OutlineOf(ctx, l.job(path, b)).Parts {
+		paths = append(paths, hostfs.HostPath(part))
+	}
+	return paths
 }
 
 func (l *Loader) toolchain() (*assembler.Toolchain, error) {
 	return l.tools.get(l.Assembler, func() (*assembler.Toolchain, error) { return assembler.NewToolchain(&l.Host, l.Assembler, runTool) })
 }
 
-// ErrHostNASM is the error for marking with [HostNASM].
-var ErrHostNASM = errors.New("--assembler nasm cannot build a submission, since NASM lets a source read any of your files; leave it out")
-
-func (l *Loader) build(ctx context.Context, path string, b Build) (Program, error) {
+func (l *Loader) build(ctx context.Context, job assembler.Job) (Program, error) {
 	assemble := assembler.BuiltIn
 	switch {
-	case l.Assembler == HostNASM && b.Submission != "":
-		return Program{}, ErrHostNASM
 	case l.Assembler == HostNASM:
 		assemble = assembler.NASM
 	case l.Assembler != "":
@@ -73,12 +74,12 @@ func (l *Loader) build(ctx context.Context, path string, b Build) (Program, erro
 		}
 		assemble = tools.Build
 	}
-	built, err := assemble(ctx, l.job(path, b))
+	built, err := assemble(ctx, job)
 	if err != nil {
 		return Program{}, err
 	}
 	return Program{
-		Name: path, Image: built.Image, Symbols: built.Symbols, MapError: built.MapError,
+		Name: job.Path, Image: built.Image, Symbols: built.Symbols, MapError: built.MapError,
 		Warnings: built.Warnings, Dialect: built.Dialect, Needs186: built.Needs186,
 	}, nil
 }

@@ -36,7 +36,7 @@ type Loader struct {
 	Note func(text string)
 
 	paths    cache[string]
-	programs cache[*cache[Program]] // by path, and then by how it is built
+	programs cache[Program] // by path, and by how it is built
 	drives   cache[[]scenario.File]
 	golden   cache[[]byte]
 	tools    cache[*assembler.Toolchain]

@@ -33,6 +33,8 @@ type PlayOptions struct {
 type Played struct {
 	result.Result
 	script.Written
+	// LostDOSBox says that the failure was DOSBox's end or its silence, which need not be the program's doing.
+	LostDOSBox bool
 
 	script *script.Script
 	spec   Spec
@@ -130,6 +132,7 @@ func (p *Played) inDOSBox(ctx context.Context, options PlayOptions) error {
 	if err := errors.Join(p.on(ctx, session, options), session.Close()); err != nil {
 		return err
 	}
+	p.LostDOSBox = session.IsLost()
 	// DOSBox cannot be watched, so the interpreter has to say which files are used, and what the mistake is.
 	setup := p.spec.Setup
 	needsInterpreter := setup.Sanitize || setup.Junk || setup.Dirty || setup.CGA

@@ -30,7 +30,8 @@ type Program struct {
 	// Symbols may be nil.
 	Symbols *disasm.Map
 
-	// A loader sets the rest. MapError says why a map was not used.
+	// A loader sets the rest. File is what a student has called it, and MapError says why a map was not used.
+	File     string
 	IsGame   bool
 	MapError error
 	// The rest is what the assembler has said of a source; see [source.Program].
@@ -47,13 +48,14 @@ func Assembled(name string, built *asm.Program) (Program, error) {
 
 // FileName is what the program is called on drive C.
 func (p Program) FileName() string {
-	switch {
-	case !p.IsGame && !assembler.IsSource(p.Name):
-		return scenario.ProgramName(p.Name)
+	switch name := cmp.Or(p.File, p.Name); {
+	case !p.IsGame && !assembler.IsSource(name):
+		return scenario.ProgramName(name)
 	case exe.HasSignature(p.Image):
-		return scenario.ProgramName(hostfs.Stem(p.Name) + ".EXE")
+		return scenario.ProgramName(hostfs.Stem(name) + ".EXE")
+	default:
+		return scenario.ProgramName(hostfs.Stem(name) + ".COM")
 	}
-	return scenario.ProgramName(hostfs.Stem(p.Name) + ".COM")
 }
 
 // Notes are the warnings, and why a map was not used.

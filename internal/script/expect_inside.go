@@ -101,8 +101,8 @@ func expectRegister(a *arguments, register scenario.Register) action {
 			return err
 		}
 		found := register.In(registers)
-		_, foundText, _ := strings.Cut(registerText(register, found), "=")
-		return unless(found == want, fmt.Sprintf("wanted %s, found %s", registerText(register, want), foundText))
+		_, foundText, _ := strings.Cut(register.Text(found), "=")
+		return unless(found == want, fmt.Sprintf("wanted %s, found %s", register.Text(want), foundText))
 	})
 }
 

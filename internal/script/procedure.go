@@ -182,7 +182,7 @@ func parseKept(s *Script, a *arguments) action {
 		var changes []string
 		for _, r := range kept {
 			if r.In(before) != r.In(after) {
-				changes = append(changes, fmt.Sprintf("%s before the call, and %s after it", registerText(r, r.In(before)), registerText(r, r.In(after))))
+				changes = append(changes, fmt.Sprintf("%s before the call, and %s after it", r.Text(r.In(before)), r.Text(r.In(after))))
 			}
 		}
 		return unless(changes == nil, "not kept: "+strings.Join(changes, "\nnot kept: "))

@@ -119,8 +119,3 @@ func (a *arguments) flag() scenario.Register {
 	}
 	return flag
 }
-
-// registerText is a register with a value, as in AX=000C.
-func registerText(r scenario.Register, value uint16) string {
-	return fmt.Sprintf("%s=%0*X", r.Name, (r.Bits()+3)/4, value)
-}

@@ -11,19 +11,33 @@ function earned(script, result) {
   return String(result.status === "pass" ? script.points : 0);
 }
 
-// shownStudents are the numbers of the grid's rows, in its order.
-function shownStudents() {
-  const total = (number) => report.students[number].total;
-  const orders = { name: (a, b) => a - b, lowest: (a, b) => total(a) - total(b), highest: (a, b) => total(b) - total(a) };
-  const matches = (number) => report.students[number].name.toLowerCase().includes(gridState.filter.toLowerCase());
-  return [...report.students.keys()].filter(matches).sort(orders[gridState.order]);
+// plain is a name without its accents and capitals. Some letters have no parts to take away.
+function plain(name) {
+  const spellings = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ħ: "h", ı: "i", ς: "σ", "’": "'" };
+  return name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/./gu, (letter) => spellings[letter] ?? letter);
 }
 
-// remark is why a submission did not run, or else its first diagnosis, or else its first failure.
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+// shownStudents are the numbers of the grid's rows, in its order.
+function shownStudents() {
+  const { students } = report;
+  const byName = (a, b) => collator.compare(students[a].name, students[b].name);
+  const direction = { name: 0, lowest: 1, highest: -1 }[gridState.order];
+  const words = plain(gridState.filter).split(/[\s,]+/);
+  const matches = (number) => {
+    const known = plain(`${students[number].name} ${students[number].id ?? ""}`);
+    return words.every((word) => known.includes(word));
+  };
+  return [...students.keys()].filter(matches).sort((a, b) => direction * (students[a].total - students[b].total) || byName(a, b));
+}
+
+// remark is why a submission did not run, or else its first diagnosis, or else its first failure. Its notes follow.
 function remark(student) {
+  const reason = student.results.find((result) => result.reason)?.reason;
   const diagnosis = student.results.flatMap((result) => result.notes ?? []).find((note) => note.text);
-  const failure = student.results.find((result) => result.message);
-  return student.reason ?? diagnosis?.text ?? failure?.message.split("\n")[0];
+  const failure = student.results.find((result) => result.message)?.message.split("\n").slice(0, 3).join("; ").slice(0, 200);
+  return [reason ?? diagnosis?.text ?? failure, ...student.notes ?? []].filter(Boolean).join("; ");
 }
 
 function gridRow(number) {
@@ -40,7 +54,7 @@ function gridRow(number) {
     el("th", { scope: "row" }, el("a", { href: `#${number}`, tabindex: -1 }, student.name)),
     el("td.total", {}, String(student.total), el("meter", { max: student.possible, value: student.total, "aria-hidden": "true" })),
     student.results.map(cell),
-    el("td.remark", { title: remark(student) }, remark(student)));
+    el("td.remark", {}, remark(student)));
 }
 
 function gridHead() {
@@ -54,6 +68,13 @@ function gridHead() {
     el("th.total", { scope: "col" }, "Total", el("small", {}, `of ${report.students[0].possible}`)),
     report.scripts.map(heading),
     el("th.remark", { scope: "col" }, "Remark")));
+}
+
+// columnWidth is for a phone and for paper. It has room for the longest heading, turned on its side, in as many lines as that takes.
+function columnWidth() {
+  const lettersInLine = 16;
+  const lineWidth = 15;
+  return Math.max(44, ...report.scripts.map((script) => lineWidth * Math.ceil(script.name.length / lettersInLine) + 6));
 }
 
 function classView() {
@@ -113,21 +134,24 @@ function classView() {
       setting("filter", el("input", { type: "search", placeholder: "Find a name", "aria-label": "Find a name" })),
       setting("order", el("select", { "aria-label": "Order" }, orders.map(([value, text]) => el("option", { value }, text)))),
       count),
-    el(scripts.length > 8 ? "div.grid.dense" : "div.grid", {}, el("table", { "aria-label": "Marks" }, gridHead(), body)),
+    el(scripts.length > 8 ? "div.grid.dense" : "div.grid", {}, el("table", { "aria-label": "Marks", style: `--scripts: ${scripts.length}; --column: ${columnWidth()}px` }, gridHead(), body)),
     el("p.hint.keys", {}, "Choose a mark to see its run. In the grid the arrow keys move, and Enter opens."));
   return { element, title: "The class", onKey, focus: entry };
 }
 
 // handout is the file for one student. It is built up from that student's results
 // alone, so that there is nothing of the others to hide.
-function handout(student) {
+function handout(whole) {
+  const student = { ...whole, results: whole.results.map((result, i) => report.scripts[i].hidden ? { status: result.status === "pass" ? "pass" : "fail" } : result) };
+  const scripts = report.scripts.map((script) => script.hidden ? { ...script, lines: [] } : script);
+  if (scripts.some((script) => script.hidden)) delete student.coverage; // it would tell what they have tried
   const keys = [
     ...student.results.flatMap((result) => [result.output, result.registers, result.warnings]),
     ...student.results.flatMap((result) => result.steps ?? []).map((step) => step.screen),
     ...(student.coverage ?? []).map((coverage) => coverage.listing),
   ];
   const items = Object.fromEntries(keys.filter(Boolean).map((key) => [key, report.items[key]]));
-  const own = { command: report.command, look: report.look, scripts: report.scripts, students: [student], items };
+  const own = { command: report.command, look: report.look, scripts, students: [student], items };
   const page = emptyPage.cloneNode(true);
   page.querySelector("#data").textContent = JSON.stringify(own).replaceAll("<", "\\u003c");
   return `<!DOCTYPE html>\n${page.outerHTML}\n`;
@@ -138,7 +162,8 @@ function classLinks(number, scriptNumber) {
   const shown = shownStudents();
   const neighbour = (distance, text) => {
     const other = shown[shown.indexOf(number) + distance];
-    return other !== undefined && el("a.button", { href: `#${other}/${scriptNumber}`, id: `neighbour${distance}` }, text);
+    // At either end the button stays, so that the other does not move under the pointer.
+    return el("a.button", { href: `#${other ?? number}/${scriptNumber}`, id: `neighbour${distance}`, "aria-disabled": other === undefined }, text);
   };
   const save = () => download(`${student.name}.html`, "text/html", handout(student));
   return el("nav.tools", { "aria-label": "Class" },
@@ -163,8 +188,9 @@ function studentView(number, chosen) {
   const title = student.name || "Test results";
   const view = resultView(report.scripts[current], student.results[current]);
   const element = el("div", {},
-    header(title, `${student.total} of ${counted(student.possible, "point")} · ${passes} of ${counted(report.scripts.length, "script")} passed`,
-      inClass && classLinks(number, current)),
+    inClass && classLinks(number, current),
+    header(title, [`${student.total} of ${counted(student.possible, "point")}`, `${passes} of ${counted(report.scripts.length, "script")} passed`,
+      ...student.notes ?? []].join(" · ")),
     !inClass && problemsView(),
     el("nav.tabs", { "aria-label": "Scripts" }, student.results.map(tab)),
     view.element,

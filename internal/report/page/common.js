@@ -105,7 +105,7 @@ function noteView(note) {
 }
 
 function writerView(clue) {
-  return clue?.writer && el("section.card.note", {}, el("h3", {}, "What drew it"), el("pre.message", {}, clue.writer));
+  return clue?.writer && el("section.card.note", {}, el("h3", {}, clue.printed ? "What printed it" : "What drew it"), el("pre.message", {}, clue.writer));
 }
 
 function debugView(clue) {

@@ -1,8 +1,7 @@
 
-function header(title, subtitle, tools) {
+function header(title, subtitle) {
   return el("header", {},
-    el("div", {}, el("p.brand", {}, `com86 ${report.command}`), el("h1", { tabindex: -1 }, title), subtitle && el("p.subtitle", {}, subtitle)),
-    tools);
+    el("div", {}, el("p.brand", {}, `com86 ${report.command}`), el("h1", { tabindex: -1 }, title), subtitle && el("p.subtitle", {}, subtitle)));
 }
 
 // chooseView follows the address: #3/1 is the fourth student's second script.

@@ -86,13 +86,20 @@ function verdictView(script, result) {
     result.message && messageView(result.message));
 }
 
+function hiddenView(script, result) {
+  return el(`section.card.verdict.${result.status}`, {},
+    el("h2", {}, `${earned(script, result)} of ${counted(script.points, "point")}`),
+    el("p", {}, "This test is hidden: only its points are shown."));
+}
+
 function resultView(script, result) {
+  if (script.hidden && script.lines.length === 0) return { element: hiddenView(script, result) };
   const player = result.steps && playerView(script, result);
   const element = el(player ? "div.result" : "div.result.unplayed", {},
     el("div.telling", {},
       el("section.card.listing", {},
         el("h2", {}, script.path),
-        el("p.hint", {}, `on ${result.program}`),
+        el("p.hint", {}, `on ${result.program}`, script.hidden && " · hidden: the student sees only the points"),
         player ? player.list : scriptView(script.lines, () => "idle")),
       verdictView(script, result),
       result.notes?.map(noteView),

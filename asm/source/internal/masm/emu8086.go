@@ -33,6 +33,8 @@ type emu8086Pass struct {
 	lastLine *scan.Line
 	// startsLater says that the first instruction, and not the first byte, is a flat program's start.
 	startsLater bool
+	// namesOrigin is for a line that makes it a .COM.
+	namesOrigin bool
 	// starting is set within the code that comes before the program's own.
 	starting bool
 	// readsAddress is for an operand such as [5] or BYTE [BX], which MASM reads in a way that nobody means.
@@ -61,6 +63,7 @@ func (m *assembler) emu8086Setting(c *scan.Cursor) {
 	m.loosely(c.Next().Span, "only emu8086 has settings with #; a comment starts with ;")
 	switch name := c.Next(); {
 	case name.Key == "make_com":
+		m.emu.namesOrigin = true
 		m.becomeFlat()
 	case isRegister(name) && register(name.Key).register.Kind == x86.Register && name.Key != "sp" && c.Take("=") && strings.Trim(c.Peek().Key, "0h") != "", name.Key == "mem":
 		m.Warnf(name.Span, "com86 does not preset registers or memory; do that with MOV")
@@ -108,6 +111,7 @@ func (m *assembler) orgAsEmu8086(offset int64, at scan.Span) bool {
 		m.Warnf(at, decimalOrigin)
 	}
 	if offset == comOrigin || offset == 100 || m.Section == nil {
+		m.emu.namesOrigin = true
 		m.becomeFlat()
 	}
 	if !m.emu.flat {

@@ -52,7 +52,6 @@ func (m *assembler) place() {
 func (m *assembler) link() *object.Result {
 	result := &object.Result{EndsInHLT: m.emu.last[1] == "hlt" && m.emu.last[0] != "cli" && !m.assumes, ReadsAddress: m.emu.readsAddress && !m.assumes}
 	result.LacksAssume = m.emu.hasSegments && !m.assumes && m.modules[0].model.name == ""
-	result.NamesStart = m.namesEntry || m.hasCOMOrigin || m.emu.flat
 	if m.entry.label == nil && m.firstInstruction == nil || len(m.Flat(0)) == 0 {
 		return result
 	}

@@ -59,8 +59,6 @@ type passState struct {
 	// firstData is what DS was first assumed to hold. With sharesStack, .STARTUP makes SS the same.
 	firstData   *segment
 	sharesStack bool
-	// namesEntry is false if the entry is only a guess.
-	namesEntry bool
 }
 
 // module is a source with its includes.
@@ -150,7 +148,9 @@ func (m *assembler) finishModule() {
 		m.Errorf(scan.Span{}, "this has no %s", f.closer)
 	}
 	m.Line, m.structures, m.procedures = end, nil, nil
-	m.namesEntry = m.namesEntry || m.module == m.modules[0] && m.entry.label != nil
+	if m.module == m.modules[0] {
+		m.NamesStart = m.entry.label != nil || m.hasCOMOrigin || m.emu.namesOrigin
+	}
 	if m.dialect == Emu8086 && m.module == m.modules[0] {
 		m.Statement(m.finishEmu8086)
 	}

@@ -50,7 +50,7 @@ func Assemble(a *object.Assembly, main *scan.File) *object.Result {
 	if !a.Run(main, func() { n.pass(main) }, n.place) || !a.Whole(func() { result.Image = a.Flat(n.origin) }) {
 		return nil
 	}
-	result.Shift, result.NamesStart = disasm.Origin(result.Image)-n.origin, n.originLine != nil
+	result.Shift = disasm.Origin(result.Image) - n.origin
 	if !exe.HasSignature(result.Image) {
 		n.checkOrigin()
 	}
@@ -62,6 +62,7 @@ func (n *assembler) pass(main *scan.File) {
 	n.enterSection(".text")
 	n.resetPreprocessor()
 	n.block(n.linesOf(main), nil)
+	n.NamesStart = n.originLine != nil
 	if n.structure != nil {
 		n.Line = n.structure.line
 		n.Errorf(scan.Span{}, "this STRUC has no ENDSTRUC")

@@ -28,6 +28,8 @@ type Assembly struct {
 	Statements []Statement
 	// Needs186 says that the source has asked for a 186 or later, and uses it.
 	Needs186 bool
+	// NamesStart says that a line has told where the program starts.
+	NamesStart bool
 
 	labels, anonymous    []*Label
 	anonymousUsed        int

@@ -19,8 +19,6 @@ type Result struct {
 	Shift int
 	// Layout is for an .EXE that has been linked.
 	Layout disasm.Layout
-	// NamesStart says that the source has a line which tells where the program starts.
-	NamesStart bool
 	// The last instruction may be a HLT, and an operand a number in brackets, which MASM's authors hardly write.
 	EndsInHLT, ReadsAddress bool
 	// LacksAssume is for segments with neither ASSUME nor a model, which MASM 5 and TASM refuse.

@@ -1,0 +1,2 @@
+; Only a sketch.
+        mov ax, [si]
