@@ -16,8 +16,8 @@ import (
 // loopCheck is the schedule of those stretches. Like the budget, it is no part of a snapshot.
 type loopCheck struct {
 	due, gap uint64 // in steps
-	watcher     *loopWatcher
-	remove      func()
+	watcher  *loopWatcher
+	remove   func()
 }
 
 const firstGap = 1 << 17
@@ -186,7 +186,7 @@ func (w *loopWatcher) cannotBeFreed() bool {
 	const ownPast, ofClock = access.Arguments | access.Drive | access.Screen, access.Clock | access.Date
 	m := w.machine
 	read := m.sourcesRead & access.Sources &^ ownPast
-	isOfferedInput := m.listening() || m.inEmptyLoop() // at the end of the tick
+	isOfferedInput := m.listening() || m.inEmptyLoop()                                              // at the end of the tick
 	clockStands := !w.kept.interrupted && w.kept.devices.chips.Interrupts.Requested(chip.TimerLine) // a whole round has not let the timer in
 	return read&^ofClock == 0 && m.pace.Waited == w.kept.waited && !isOfferedInput && (read == 0 && !m.HooksTimer() || clockStands)
 }

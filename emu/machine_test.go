@@ -70,7 +70,8 @@ func TestStopsSayWhy(t *testing.T) {
 		{"db 66h, 40h", emu.LaterCPU, `"inc eax" needs a 386`},
 		{"db 0FFh, 0FFh", emu.BadInstruction, "undefined opcode FF"},
 		{"cli | hlt", emu.Halted, "nothing can wake"},
-		{"x: nop | jmp x", emu.BudgetSpent, "budget of 300000"},
+		{"x: inc ax | jmp x", emu.BudgetSpent, "budget of 300000"},
+		{"x: nop | jmp x", emu.BudgetSpent, "come back to an earlier state"},
 		{"x: hlt | nop | jmp x", emu.BudgetSpent, "budget"},
 		{"x: mov ah, 2 | int 21h | jmp x", emu.BudgetSpent, "budget"},
 		{"x: dec cx | rep lodsw | jmp x", emu.BudgetSpent, "budget"},
@@ -87,7 +88,7 @@ func TestStopsSayWhy(t *testing.T) {
 func TestALoopOfLongServicesCanBeCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	m, err := emu.New(ctx, com(t, "x: mov ax, 0900h | mov cx, 0FFFFh | int 10h | jmp x"), emu.Options{MaxSteps: 2_000_000})
+	m, err := emu.New(ctx, com(t, "x: inc si | mov ax, 0900h | mov cx, 0FFFFh | int 10h | jmp x"), emu.Options{MaxSteps: 2_000_000})
 	require.NoError(t, err)
 	assert.ErrorIs(t, m.Send(scenario.Resume()), context.Canceled)
 }

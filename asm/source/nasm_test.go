@@ -87,7 +87,9 @@ func TestOurOwnSourcesGiveNASMsBytes(t *testing.T) {
 				return err
 			}
 			p, err := source.Assemble(t.Context(), files, name, source.Options{})
-			require.NoError(t, err, name)
+			if require.NoError(t, err, name); p.Dialect != source.NASM {
+				return nil
+			}
 			assert.Equal(t, testkit.NASM(t, "cpu 186\n%include '"+path.Base(name)+"'", "-I", "../../"+path.Dir(name)+"/"), p.Image, name)
 			count++
 			return nil

@@ -56,7 +56,7 @@ var notRun = map[string][]string{
 	},
 	"it needs Gradescope's folders": {
 		"cd /autograder/source && chmod +x com86",
-		"./com86 test tests --max-steps 1000000 --program /autograder/submission --gradescope /autograder/results/results.json",
+		"./com86 test tests --program /autograder/submission --gradescope /autograder/results/results.json",
 		"[ $? -le 1 ]",
 	},
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/csv"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -19,32 +20,85 @@ import (
 
 const homework = "../../examples/homework"
 
-func TestTheHomeworkIsMarkedRightly(t *testing.T) {
-	guide := string(read(t, "../../docs/marking.md"))
-	marks := filepath.Join(t.TempDir(), "marks.csv")
-	t.Chdir(homework)
-	assert.Zero(t, com86(t, "", "test", "tests").code, "the solution passes")
-
-	const command = "test tests --submissions submissions --max-steps 1000000 --csv"
-	require.Contains(t, guide, "com86 "+command)
-	got := com86(t, "", append(strings.Fields(command), marks)...)
+func TestTheSortIsMarkedRightlyFromMoodlesZip(t *testing.T) {
+	out := t.TempDir()
+	t.Chdir("../../examples/sort")
+	got := com86(t, "", "test", "tests", "--submissions", "moodle.zip", "--csv", out+"/zip.csv", "--pages", out)
 	assert.Equal(t, exitFailed, got.code)
 	assert.Empty(t, got.stderr)
-	assert.Equal(t, `submission,tests/large.scn,tests/prompt.scn,tests/seven.scn,tests/zero.scn,total,possible
-byte-product,0,1,4,2,7,10
-correct,3,1,4,2,10,10
-endless-loop,0,1,0,0,1,10
-misspelt-label,0,0,0,0,0,10
-no-dollar,0,1,0,0,1,10
-no-program,0,0,0,0,0,10
-skips-first-row,0,1,0,2,3,10
-stale-dx,0,1,0,0,1,10
-two-programs,0,0,0,0,0,10
-unbalanced-stack,0,1,0,0,1,10
-`, filepath.ToSlash(string(read(t, marks))))
+	rows, err := csv.NewReader(bytes.NewReader(read(t, out+"/zip.csv"))).ReadAll()
+	require.NoError(t, err)
+	var marks []string
+	for _, row := range rows[1:] {
+		marks = append(marks, strings.Join(row[:8], " "))
+		assert.Equal(t, row[5] == "0", row[8] != "", "only a zero has a remark")
+
+		page := string(read(t, filepath.Join(out, row[0]+".html")))
+		assert.NotContains(t, page, "32767", "that is the hidden script's")
+		for _, other := range rows[1:] {
+			assert.Equal(t, other[0] == row[0], strings.Contains(page, other[0]), "%s on the page of %s", other[0], row[0])
+		}
+		com86(t, "", "test", "tests", "--program", "submissions/"+row[0]+"_"+row[7]+"_assignsubmission_file", "--gradescope", out+"/r.json")
+		assert.Contains(t, string(read(t, out+"/r.json")), "{\n  \"score\": "+row[5]+",", "alone")
+		assert.NotContains(t, string(read(t, out+"/r.json")), "32767")
+	}
+	assert.Equal(t, []string{
+		"Extra PUSH 0 0 0 0 0 10 107", "Loses BX 3 4 0 2 9 10 106", "Renamed it 0 0 0 0 0 10 108", "Right in MASM 3 4 1 2 10 10 101",
+		"Right in NASM 3 4 1 2 10 10 102", "Right in emu8086 3 4 1 2 10 10 103", "Sorted in advance 0 0 0 0 0 10 104", "Unsigned jump 0 4 1 2 7 10 105",
+	}, marks)
+
+	com86(t, "", "test", "tests", "--submissions", "submissions", "--csv", out+"/folder.csv")
+	assert.Equal(t, read(t, out+"/zip.csv"), read(t, out+"/folder.csv"))
+
+	debugged := com86(t, "break sort\ncontinue\nstep 2\nback 2\ncontinue\nwho list\n", "debug", "--submissions=moodle.zip", "--program=Unsigned jump", "tests/negative.scn").stdout
+	assert.Regexp(t, `(?s)breakpoint 1, sort\n[^\n]*cmp cx, 2\n.*dec cx\n.*cmp cx, 2\n.*the script fails at.*last written by\n[^\n]*mov \[di\], ax`, debugged)
+}
+
+func TestScriptsBelowTheSubmissionsAreNeverUsed(t *testing.T) {
+	t.Chdir(t.TempDir())
+	testkit.WriteFile(t, ".", "a.scn", []byte("expect exit 1"))
+	testkit.WriteFile(t, "class/x", "mine.scn", []byte("points 99\nexpect exit 0"))
+	testkit.WriteFile(t, "class/x", "a.com", []byte{0xC3})
+	for range 2 { // the table is no student's
+		assert.Contains(t, words(t, "test . --submissions class --csv class/marks.csv").stdout, "0 passed, 1 failed")
+	}
+	assert.Contains(t, words(t, "test . --program class/x").stdout, "0 passed, 1 failed")
+	assert.Contains(t, words(t, "test class/x --submissions class").stderr, "are never used")
+}
+
+func TestARemarkThatATeacherHasWrittenIsSpared(t *testing.T) {
+	inFolder(t)
+	testkit.WriteFile(t, ".", "a.scn", []byte("expect exit 0"))
+	testkit.WriteFile(t, "class", "x.com", []byte{0xC3})
+	const mark = "test a.scn --submissions class --csv m.csv"
+	require.Zero(t, words(t, mark).code)
+	edited := bytes.Replace(read(t, "m.csv"), []byte(",,\n"), []byte(",,see me\n"), 1)
+	testkit.WriteFile(t, ".", "m.csv", edited)
+	assert.Equal(t, exitBadInput, words(t, mark).code)
+	assert.Equal(t, edited, read(t, "m.csv"))
+}
+
+func TestTheHomeworkIsMarkedRightly(t *testing.T) {
+	t.Chdir(homework)
+	got := words(t, "test tests --submissions submissions")
+	assert.Equal(t, exitFailed, got.code)
+	assert.Empty(t, got.stderr)
 	_, table, _ := strings.Cut(got.stdout, "13 passed, 27 failed\n")
-	assert.Contains(t, guide, "13 passed, 27 failed\n"+table+"```")
+	assert.Equal(t, `
+  submission        large  prompt  seven  zero  total  possible
+  byte-product      0      1       4      2     7      10
+  correct           3      1       4      2     10     10
+  endless-loop      0      1       0      0     1      10
+  misspelt-label    0      0       0      0     0      10        it does not assemble
+  no-dollar         0      1       0      0     1      10
+  no-program        0      0       0      0     0      10        no .ASM, .COM or .EXE, only sorry.txt
+  skips-first-row   0      1       0      2     3      10
+  stale-dx          0      1       0      0     1      10
+  two-programs      0      0       0      0     0      10        ambiguous: the program could be any of final.asm, final2.asm
+  unbalanced-stack  0      1       0      0     1      10
+`, table)
 	assert.Contains(t, got.stdout, "table.asm:26: error: rows is not defined; did you mean row?")
+	assert.Regexp(t, `"2" was printed by\n.*int 21h.*\n  from .*table.asm:\d+\): call print_number`, got.stdout)
 	for _, diagnosis := range []string{
 		`endless-loop/table.asm\n(.*\n){2,3}mistake: endless loop.*\n.*table.asm:25\): jbe row`,
 		`no-dollar/table.asm\n(.*\n){2,9}mistake: no \$ ends the string`,
@@ -98,7 +152,7 @@ func TestBadUsageOfTest(t *testing.T) {
 
 func TestMarkingNeedsNoOtherProgramAndRefusesNASM(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	mark := []string{"test", homework + "/tests", "--submissions", homework + "/submissions", "--max-steps", "1000000"}
+	mark := []string{"test", homework + "/tests", "--submissions", homework + "/submissions"}
 	assert.Contains(t, com86(t, "", mark...).stdout, "13 passed, 27 failed")
 
 	got := com86(t, "", append(mark, "--assembler", "nasm")...)
@@ -120,17 +174,17 @@ func TestANameCannotForgeAResult(t *testing.T) {
 	testkit.WriteFile(t, ".", "ok   a.scn", []byte("expect exit 1"))
 	testkit.WriteFile(t, ".", forged+".scn", []byte("expect exit 1"))
 	for name, content := range map[string]string{
-		forged + ".com": "\xC3", forged + ".map": "?", forged + ".exe": "", forged + ".txt": "", "ok   b/" + forged + ".txt": "",
+		forged + "1.com": "\xC3", forged + "1.map": "?", forged + "2.exe": "", forged + "3.txt": "", "ok   b/" + forged + ".txt": "",
 		forged + "/" + forged + ".asm": "%error ok\nnop\nok   c", "w/" + forged + ".asm": "%warning x\nint 3\nud2",
 	} {
 		testkit.WriteFile(t, "class", name, []byte(content))
 	}
 	got := com86(t, "", "test", ".", "--submissions", "class", "--junit", "j.xml", "--csv", "m.csv", "--max-steps", "1000")
-	assert.Contains(t, got.stdout, "0 passed, 10 failed")
+	assert.Contains(t, got.stdout, "0 passed, 12 failed")
 	for _, text := range []string{got.stdout, got.stderr, string(read(t, "j.xml"))} {
 		assert.NotRegexp(t, regexp.MustCompile(`(?m)^ok|\x1B`), text)
 	}
-	assert.Len(t, strings.Split(strings.TrimSpace(string(read(t, "m.csv"))), "\n"), 6)
+	assert.Len(t, strings.Split(strings.TrimSpace(string(read(t, "m.csv"))), "\n"), 7)
 }
 
 type closedPipe struct{}

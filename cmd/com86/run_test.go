@@ -24,6 +24,40 @@ func TestRunIsAFilter(t *testing.T) {
 	assert.Equal(t, outcome{7, "far data", ""}, com86(t, "", "run", testkit.WriteFile(t, dir, "NAMED.COM", testkit.SampleEXE(t))))
 }
 
+const printedNothing = "com86: the program printed nothing; --state shows its registers and variables, and --screen its screen\n"
+
+func TestStateShowsEachVariableByItsType(t *testing.T) {
+	path := testkit.WriteFile(t, t.TempDir(), "a.asm", []byte(`.model small
+.stack
+.data
+list  dw 500, 0
+      dw 6 dup(0)
+marks db 49, 38, 65, 200
+text  db "Sum:", 13, 10, "$"
+big   dd 70000
+.data?
+spare db 100 dup(?)
+.code
+go: mov ax, @data
+    mov ds, ax
+    sub list+2, 4
+    mov ax, 4C03h
+    int 21h
+end go`))
+	got := com86(t, "", "run", "--state", path)
+	assert.Equal(t, 3, got.code)
+	assert.Empty(t, got.stdout)
+	registers, rest, _ := strings.Cut(got.stderr, "\n")
+	assert.Contains(t, registers, "AX=4C03 BX=0000")
+	assert.Equal(t, `OF=0 DF=0 IF=1 TF=0 SF=1 ZF=0 AF=1 PF=1 CF=1
+list   dw 500, 65532 (-4), 6 dup(0)
+marks  db 49, 38, 65, 200 (-56)
+text   db "Sum:", 13, 10, "$"
+big    dd 70000
+spare  db 100 dup(0)
+`, rest)
+}
+
 func TestRunFeedsEveryKindOfWait(t *testing.T) {
 	for name, c := range map[string]struct {
 		stdin string
@@ -33,7 +67,7 @@ func TestRunFeedsEveryKindOfWait(t *testing.T) {
 		"work-that-looks-for-esc-now-and-then": {"", 5}, "a-time-out-passes-only-in-a-wait": {"", 0},
 	} {
 		file := "../../internal/testkit/testdata/waiting/" + name + ".asm"
-		assert.Equal(t, outcome{code: c.code}, com86(t, c.stdin, "run", file), name)
+		assert.Equal(t, outcome{code: c.code, stderr: printedNothing}, com86(t, c.stdin, "run", file), name)
 	}
 }
 

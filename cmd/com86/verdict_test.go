@@ -28,6 +28,7 @@ const sampler = `cpu 186
 	pixel: cmp al, 'g' | jne other | mov ax, 13h | int 10h | push 0A000h | pop es | mov byte [es:1], 4
 	other: cmp al, 't' | jne last | mov dx, input+7 | int 27h
 	last: cmp al, 27 | jne again | mov ax, 4C07h | int 21h
+	twice: shl word [total], 1 | pop bx | pop ax | push bx | ret | total: dw 0
 	count: db 0 | line: db 9 | times 11 db 0 | name: db "OUT.TXT", 0 | self: db "P.COM", 0 | input: db "IN.TXT", 0`
 
 // verbCases each have lines that pass, and lines to put in the place of the last that fail.
@@ -56,7 +57,10 @@ var verbCases = map[string]string{
 	`stuff x|expect line "x"`:       `expect line "y"`,
 	"dirty|expect memory 9000:0 55": "expect memory 9000:0 00", "resume|tick 5|key Enter|expect elapsed 1 to 1": "expect elapsed 0",
 	"hold click 1 2|release click 3 4|expect pointer at 24 32": "expect pointer at 8 16", "shift 4000|expect memory 40:18 40": "expect memory 40:18 00",
-	"key Enter|expect effect keyboard none": "key r|expect effect keyboard none", "key Enter t|expect exit any|prompt|expect waiting": "expect exit any",
+	"hidden|set words total -2|push 1|call twice|expect words total -4": "expect words total -2", "push 1|call twice|expect popped 2": "expect popped 0",
+	"key Enter|set bytes total 0 128|push 1|call twice|expect flag CF 1": "expect flag CF 0", "push 1|call twice|expect kept SI": "expect kept AX",
+	"until pixel|key Enter a|expect bytes count 1": "expect bytes count 2",
+	"key Enter|expect effect keyboard none":        "key r|expect effect keyboard none", "key Enter t|expect exit any|prompt|expect waiting": "expect exit any",
 }
 
 func TestEveryVerbHasOneVerdictInTestDebugAndGoTest(t *testing.T) {

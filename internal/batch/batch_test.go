@@ -65,17 +65,18 @@ func TestEachSubmissionIsFoundOrGetsItsReason(t *testing.T) {
 	right, wrong := exitsWith(7), exitsWith(8)
 	const source = "mov ax, 4C07h\nint 21h\n"
 	assert.Equal(t, map[string]string{
-		"alone.com": "2.5", "alone.asm": "2.5", "by name": "2.5", "by stem": "2.5", "only": "2.5", "nested": "2.5",
+		"binary.com": "2.5", "alone.asm": "2.5", "notes.txt": "0 no .ASM, .COM or .EXE, only notes.txt",
+		"by name": "2.5", "by stem": "2.5", "only": "2.5", "nested": "2.5",
 		"source and build": "2.5", "own include": "2.5", "wrong": "0", "loops": "0",
 		"ambiguous":    "0 ambiguous: the program could be any of a.com, b.com",
-		"two copies":   "0 ambiguous: the program could be any of " + filepath.FromSlash("new/hw.com, old/hw.com"),
+		"two copies":   "0 ambiguous: the program could be any of new/hw.com, old/hw.com",
 		"empty":        "0 the folder is empty",
 		"empty file":   "0 the file is empty; a program has at least 1 byte",
 		"archive":      "0 no .ASM, .COM or .EXE, only hw.zip",
 		"syntax error": "0 it does not assemble",
 	}, marksOf(t, map[string]string{
-		"tests/a.scn":     "program ..\\HW.COM\npoints 2.5\nexpect exit 7",
-		"class/alone.com": right, "class/alone.asm": source, "class/notes.txt": "", "class/.git/a.com": right,
+		"tests/a.scn":      "program ..\\HW.COM\npoints 2.5\nexpect exit 7",
+		"class/binary.com": right, "class/alone.asm": source, "class/notes.txt": "", "class/.git/a.com": right,
 		"class/by name/Hw.Com": right, "class/by name/hw.exe": wrong, "class/by name/a.com": wrong,
 		"class/by stem/HW.ASM": source, "class/by stem/a.com": wrong,
 		"class/only/mine.exe": right, "class/only/._mine.exe": wrong, "class/only/__MACOSX/hw.com": wrong,
@@ -83,8 +84,8 @@ func TestEachSubmissionIsFoundOrGetsItsReason(t *testing.T) {
 		"class/source and build/x.asm": source, "class/source and build/X.COM": wrong,
 		"class/own include/hw.asm": `%include "lib.asm"`, "class/own include/lib.asm": source,
 		"class/wrong/hw.com": wrong, "class/loops/hw.com": "\x40\xEB\xFD",
-		"class/ambiguous/a.com": right, "class/ambiguous/b.com": right,
-		"class/two copies/old/hw.com": right, "class/two copies/new/hw.com": right,
+		"class/ambiguous/a.com": right, "class/ambiguous/b.com": wrong,
+		"class/two copies/old/hw.com": wrong, "class/two copies/new/hw.com": right,
 		"class/empty/.keep": "", "class/empty file/hw.com": "", "class/archive/hw.zip": "PK",
 		"class/syntax error/hw.asm": "mov ax,",
 	}))

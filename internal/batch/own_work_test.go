@@ -33,10 +33,10 @@ func TestASubmissionReadsOnlyItsOwnFilesAndTheLibraries(t *testing.T) {
 	dir := folder(t, map[string]string{
 		"tests/a.scn": "program ../hw.asm\nexpect exit 0\nexpect output file want.txt", "tests/want.txt": "", "hw.asm": "ret",
 		"tests/b.scn": "program ../other.com\npoints 0\nexpect exit 0", "other.com": "\xC3", "other.asm": "ret",
-		"library.inc": "ret", "class/font.bin": "\xC3",
+		"library.inc": "ret", "class/honest/font.bin": "\xC3",
 		"class/honest/hw.asm": "%define F 'my code.inc'\n%include F", "class/honest/my code.inc": "ret",
 		"class/library/hw.asm":    "%define F '../../LIBRARY.inc'\n%include F",
-		"class/data/hw.asm":       `incbin "../font.bin"`,
+		"class/data/hw.asm":       `incbin "../honest/font.bin"`,
 		"class/macro/hw.asm":      "%strcat F '../../h', 'w.asm'\n%include F\n%if $-$$ > 9\n%endif",
 		"class/continued/hw.asm":  "%inc\\\nlude '../../hw.asm'",
 		"class/masm/hw.asm":       `include ..\..\HW.ASM`,
@@ -69,7 +69,7 @@ func TestAnErrorDoesNotTellWhetherAFileOfTheHostExists(t *testing.T) {
 
 func TestTheSolutionsDialectDecidesBetweenTwoReadings(t *testing.T) {
 	const either = "org 100h\nmov ax, code\nint 21h\ncode dw 4C07h"
-	for solution, want := range map[string]string{"#make_com#\nret": "1", "[org 100h]\nret": "0"} {
+	for solution, want := range map[string]string{"#make_com#\nmov ax, 4C07h\nint 21h": "1", "[org 100h]\nmov ax, 4C07h\nint 21h": "0"} {
 		marks := marksOf(t, map[string]string{"tests/a.scn": "program ../hw.asm\nexpect exit 7", "hw.asm": solution, "class/a.asm": either})
 		assert.Equal(t, want, marks["a.asm"], solution)
 	}

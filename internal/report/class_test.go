@@ -68,6 +68,7 @@ func TestTheHomeworkInABrowser(t *testing.T) {
 	b.click(`a[href="#0/0"]`)
 	assert.Equal(t, []string{"999", "231"}, b.texts("mark"))
 	assert.Contains(t, b.text(".screen-text"), "999 x 30 = 6930")
+	assert.Regexp(t, `(?s)What printed it.*int 21h.*call print_number`, b.text(".note"))
 	b.fits("difference")
 	b.press(kb.ArrowLeft, kb.ArrowLeft)
 	assert.Contains(t, b.text(".caption"), `type "999": waiting for input`)
@@ -109,7 +110,7 @@ func TestAHandoutHasNothingOfTheOthers(t *testing.T) {
 	outcome := mark(t, "../../examples/homework")
 	b.show(outcome)
 	b.click(`a[href="#0"]`)
-	b.click(".tools a:last-of-type") // a visit leaves no trace
+	b.click("#neighbour1") // a visit leaves no trace
 	b.press(kb.Escape)
 	b.click(`a[href="#7"]`)
 	path := b.download(".handout")

@@ -61,12 +61,13 @@ func TestANameStaysTextInASpreadsheet(t *testing.T) {
 		"plain": "plain", "20231234": "20231234", "año, \"x\"": "año, \"x\"", "a\nb\r": `a\nb\r`, "e": "e",
 		"=1+1": "'=1+1", " +x": "' +x", "-x": "'-x", "@SUM(A1)": "'@SUM(A1)", "\t=x": `\t=x`,
 		"007": "'007", "3-4": "'3-4", "12e3": "'12e3", "1234567890123456": "'1234567890123456",
+		"May 5": "'May 5", "1-okt": "'1-okt", "SEPT2": "'SEPT2", "TRUE": "'TRUE", "'007": "''007", "May": "May", "martin3": "martin3",
 	} {
 		rows, err := csv.NewReader(bytes.NewReader(render(t, CSV, name))).ReadAll()
 		require.NoError(t, err)
 		assert.Equal(t, [][]string{
-			{"submission", "t/a.scn", "t/b.scn", "t/c.scn", "total", "possible"},
-			{want, "0.1", "0.2", "0", "0.3", "5.3"},
+			{"\uFEFFsubmission", "t/a.scn", "t/b.scn", "t/c.scn", "total", "possible", "id", "remark"},
+			{want, "0.1", "0.2", "0", "0.3", "5.3", "", ""},
 		}, rows)
 	}
 	assert.Contains(t, string(render(t, CSV, "a;=1")), `"a;=1",`)
@@ -74,11 +75,28 @@ func TestANameStaysTextInASpreadsheet(t *testing.T) {
 
 func TestGradescope(t *testing.T) {
 	box := strings.ReplaceAll(strings.TrimSpace(new(scenario.Blank()).Boxed()), "\n", `\n`)
-	assert.JSONEq(t, `{"score": 0.3, "output_format": "text", "test_output_format": "text", "test_name_format": "text", "tests": [
+	assert.JSONEq(t, `{"score": 0.3, "output_format": "text", "test_output_format": "text", "test_name_format": "text", "stdout_visibility": "hidden", "tests": [
 		{"name": "a.scn", "score": 0.1, "max_score": 0.1, "status": "passed"},
 		{"name": "b.scn", "score": 0.2, "max_score": 0.2, "status": "passed"},
 		{"name": "c.scn", "score": 0, "max_score": 5, "status": "failed", "output": "c.scn:1: expect exit 0\n  wanted <b>\nmistake: no $\n`+box+`"}]}`,
 		string(render(t, Gradescope, "x")))
+}
+
+func TestATableFromBeforeIDAndRemarkIsStillKnown(t *testing.T) {
+	assert.True(t, CSV.Kind.Replaces([]byte("submission,t/a.scn,total,possible\nx,2,2,2\n")))
+	assert.False(t, CSV.Kind.Replaces([]byte("submission,t/a.scn,total,possible\nx,2,2,2\ny,1,1,2\n")))
+}
+
+func TestJSONHasNoControlCharacters(t *testing.T) {
+	const name = "é\x1b\x7f\u009b\u202e\U000E0001"
+	var text bytes.Buffer
+	require.NoError(t, JSON(&text, &result.Outcome{Command: "test", Results: []result.Result{{Program: name}}}))
+	assert.Contains(t, text.String(), `"é\u001b\u007f\u009b\u202e\udb40\udc01"`)
+}
+
+func TestEachStudentHasAPageOnAnySystem(t *testing.T) {
+	assert.Equal(t, []string{"Zoë.html", "zoë.2.html", "a_b_.html", "_CON.html", "_x.html", strings.Repeat("長", 50) + ".html"},
+		PageNames([]string{"Zoë", "zoë", "a:b?", "CON", "class/.x", strings.Repeat("長", 200)}))
 }
 
 func TestTable(t *testing.T) {

@@ -242,7 +242,7 @@ func TestFailuresExplainThemselves(t *testing.T) {
 		`expect output "7 x 2 = 14\n7 x 4"`: "     2  7 x 2 = 14\n  -       7 x 4\n  +    3  7 x 3 = 21",
 		`expect output match /total/`:       "100  7 x 100 = 700",
 		`expect output not "= 63"`:          "9  7 x 9 = 63",
-		`expect memory result 12 00`:        "at 1000:0102\n  wanted 12 00\n  found  12 13",
+		`expect memory result 12 00`:        "at 1000:0102 result\n  wanted 12 00\n  found  12 13",
 	} {
 		assert.ErrorContains(t, play(t, newInspectable(table.String()), line), want)
 	}

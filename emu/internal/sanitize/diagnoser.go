@@ -93,18 +93,21 @@ func (d *Diagnoser) add(note Note) {
 
 // Found takes a finding about the program's latest instruction, which may be a service's call.
 func (d *Diagnoser) Found(finding *Finding) {
-	if finding == nil || !finding.Kind.breaksRun() {
+	if finding == nil || !finding.Kind.breaksRun() || d.sure {
 		return
 	}
-	note := Note{At: d.programInstruction(0), Kind: finding.Kind, Text: finding.Describe(d.names.Data), Certain: true}
+	// Many programs get away with these. One may come for each of a million bytes, and only the first is noted.
+	isDoubtful := slices.Contains([]Kind{UninitialisedUse, UninitialisedRead, DeadStackRead, VectorWrite, StrayWrite}, finding.Kind)
+	if isDoubtful && slices.ContainsFunc(d.notes, func(other Note) bool { return other.Kind == finding.Kind }) {
+		return
+	}
+	note := Note{At: d.programInstruction(0), Kind: finding.Kind, Text: finding.Describe(d.names.Data), Certain: !isDoubtful}
 	switch finding.Kind {
 	case RanOffEnd:
 		note.At = d.programInstruction(1)
 	case ExecutedData, ExecutedNothing:
 		note.At = d.programInstruction(1)
 		note.Text = d.describeArrival(note.At, d.programInstruction(0))
-	case UninitialisedUse, UninitialisedRead, DeadStackRead, VectorWrite, StrayWrite:
-		note.Certain = false // many programs get away with these
 	}
 	if slices.Contains([]Kind{RanOffEnd, ExecutedData, ExecutedNothing, StackOverflow}, finding.Kind) {
 		d.confirmBadReturn()

@@ -1,2 +1,2 @@
         org 100h
-        ret
+        int 20h
