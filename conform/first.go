@@ -18,6 +18,8 @@ type first[S comparable] struct {
 	steps int64
 	// hooksTimer says that a program has a handler for ticks at its end, and polled that one has asked whether input is waiting.
 	hooksTimer, polled bool
+	// hangs says that a program which is searched alone has spent its steps.
+	hangs bool
 	// reads are the places at which it was first to read a source.
 	reads []place
 	// axis and probes are as its job had them.
@@ -45,6 +47,7 @@ func (j *job[S]) noteFirsts(newToWorker bool) {
 	}
 	p := j.player
 	f := &first[S]{path: j.path(), stamp: uint64(j.edge()), used: p.usage(), steps: j.last.steps, hooksTimer: p.any((*side).hooksTimer), reads: reads, axis: j.axis, probes: j.probes}
+	f.hangs = len(p.sides) == 1 && p.newest().outOfSteps()
 	f.polled = p.any(func(s *side) bool { return s.machine.Usage().Polled })
 	if j.axis != nil && j.axis.source == access.Arguments && !j.step.last().Exits && !p.finished() && p.newest().stop == nil {
 		f.reached = new(p.key())

@@ -174,7 +174,7 @@ func stopText(stop *emu.Stop) string {
 		return stop.Error()
 	}
 	told := *stop
-	told.Reason = fmt.Sprintf("ran %s steps without exiting or waiting for input", display.Number(lastStepLimit))
+	told.Reason = fmt.Sprintf("neither exits nor waits for input within %s steps", display.Number(lastStepLimit))
 	return told.Error()
 }
 

@@ -163,6 +163,10 @@ func (s *search[S]) sweepFirst(f *first[S], long bool) (err error) {
 // sweep tries all values of an axis with a step. One that the budget cannot hold gets a twentieth of it.
 func (s *search[S]) sweep(f *first[S], a *axis) error {
 	const valuesInJob, stride = 128, 40507 // a prime, which spreads the values of an unfinished sweep
+	if f.hangs {                           // that is a finding already, and each value would spend the steps again
+		s.unfinished = appendOnce(s.unfinished, a)
+		return nil
+	}
 	from, step := s.strategy.variable(f.path, a.source)
 	base, before := step.sources(), s.spent
 	if step.clicks() && a.source == access.Clicks {

@@ -39,9 +39,9 @@ func (m *Machine) applyInside(kind scenario.EventKind, o *scenario.Operands) err
 	case scenario.SetRegisterEvent:
 		m.setRegister(o.Register, o.Value)
 	case scenario.PrepareCallEvent:
-		m.prepareCall()
+		m.prepareCall(o.Segment)
 	case scenario.PushEvent:
-		m.prepareCall()
+		m.prepareCall(m.dataSegment())
 		m.push(o.Value)
 	case scenario.CallEvent:
 		m.call(o.Label, at, o.Far)
@@ -76,11 +76,13 @@ func (m *Machine) loadRegisters(r scenario.Registers) {
 	m.cpu.SetFlags(r.Flags)
 }
 
-func (m *Machine) prepareCall() {
+func (m *Machine) dataSegment() uint16 { return m.BaseSegment() + uint16(m.layout().Data) }
+
+func (m *Machine) prepareCall(data uint16) {
 	if m.isPrepared {
 		return
 	}
-	r, data := m.cpuRegisters(), m.BaseSegment()+uint16(m.layout().Data)
+	r := m.cpuRegisters()
 	if m.suspended == nil {
 		m.suspended = &suspended{r, m.dos.Exited, m.sanitizerState, m.stackForCalls(data)}
 		if m.Position() == 0 { // with DOS's zeros, a procedure could pass that never clears its sum, or that loses a register
@@ -131,7 +133,7 @@ func (m *Machine) push(value uint16) {
 }
 
 func (m *Machine) call(label string, procedure cpu.Address, far bool) {
-	m.prepareCall()
+	m.prepareCall(m.dataSegment())
 	back := cpu.Address{Segment: procedure.Segment, Offset: returnOffset}
 	called := &goal{at: back, label: label, isCall: true, far: far, stack: m.caller.Pointer(cpu.SS, cpu.SP)}
 	if far {

@@ -42,6 +42,9 @@ func (m *Machine) aimAt(g *goal) {
 	m.settle()
 }
 
+// InCall reports whether a [scenario.Call] has yet to return.
+func (m *Machine) InCall() bool { return m.goal != nil && m.goal.isCall }
+
 // unfinished is the [*Stop] for a program that is short of its goal, or else nil.
 func (m *Machine) unfinished() error {
 	switch {

@@ -67,7 +67,7 @@ func TestAnEndlessRunGoesOnWhereItWouldNotSpendItsBudget(t *testing.T) {
 func TestWhereAnEndlessRunEndsDoesNotDependOnHowItIsCut(t *testing.T) {
 	image := com(t, "l: inc al | jmp l")
 	whole, cut := newMachine(t, image, emu.Options{}), newMachine(t, image, emu.Options{})
-	runToStop(t, whole)
+	require.True(t, runToStop(t, whole).Endless)
 	for err := error(nil); err == nil; {
 		_, err = cut.Step(999)
 	}

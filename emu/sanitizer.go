@@ -91,7 +91,7 @@ func (m sanitized) PointerShown() bool  { return m.bios.Mouse.Shown() }
 func (m sanitized) Charge(steps uint64) { m.watchCost += steps }
 
 func (m sanitized) IsCallsReturn(at cpu.Address) bool {
-	return m.goal != nil && m.goal.isCall && m.goal.at == at
+	return m.InCall() && m.goal.at == at
 }
 
 // Owns keeps its cost apart from the services', which can make time pass.

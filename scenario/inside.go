@@ -21,9 +21,11 @@ func SetRegister(register Register, value uint16) Event {
 	return Event{Kind: SetRegisterEvent, Operands: &Operands{Text: "set register", Register: register, Value: value}}
 }
 
-// PrepareCall sets the program aside, wherever it is, and makes the registers ready for a [Call]:
-// DS is at its data, as is ES unless it has set that, and the stack has room. [Push] and [Call] do this if nothing has.
-func PrepareCall() Event { return Event{Kind: PrepareCallEvent, Operands: &Operands{Text: "call"}} }
+// PrepareCall sets the program aside, wherever it is, and makes the registers ready for a [Call]: DS is at a segment, as is ES unless
+// the program has set that, and the stack has room. If nothing has, [Push] and [Call] do this with the segment of the program's data.
+func PrepareCall(data uint16) Event {
+	return Event{Kind: PrepareCallEvent, Operands: &Operands{Text: "call", Segment: data}}
+}
 
 // Push puts an argument on the stack for the next [Call].
 func Push(value uint16) Event {

@@ -145,20 +145,22 @@ func (m *Map) Label(address int) string {
 }
 
 // Find finds a symbol by its name or, since most assemblers ignore letter case, by the only one that differs just in that.
+// Where several procedures have a label of one name, it is that of the one in which the program starts.
 func (m *Map) Find(name string) (symbol Region, found bool) {
 	if m == nil {
 		return symbol, false
 	}
 	alike := 0
 	for _, each := range m.Symbols {
-		if each.Name == name {
-			return each, true
-		}
-		if strings.EqualFold(each.Name, name) && each.Name != symbol.Name {
+		switch isExact := each.Name == name; {
+		case !strings.EqualFold(each.Name, name) || symbol.Name == name && !isExact:
+		case each.Name != symbol.Name:
 			symbol, alike = each, alike+1
+		case symbol.Address < m.Start:
+			symbol = each
 		}
 	}
-	return symbol, alike == 1
+	return symbol, alike == 1 || alike > 0 && symbol.Name == name
 }
 
 // Address is that of what [Map.Find] finds.

@@ -17,12 +17,14 @@ type Segment struct {
 	Paragraph int
 }
 
-// Layout is how an .EXE uses its segments. The zero value suits a .COM.
+// Layout is how a program uses its segments. The zero value suits a .COM.
 type Layout struct {
 	Segments []Segment // by address
 	// Data is the paragraph that the program's procedures expect in DS. With SharedStack they expect it in SS too.
 	Data        int
 	SharedStack bool
+	// Start is the address at which the source has the program start, also in a .COM.
+	Start int
 }
 
 // Split gives an address as the program's code knows it.

@@ -29,14 +29,19 @@ func (m *Map) Room(symbol Region) (size int, known bool) {
 	return min(at, end) - symbol.Address, true
 }
 
+// NamesData reports whether a symbol is known to be no label in the code.
+func (m *Map) NamesData(symbol Region) bool {
+	line, _ := m.Line(symbol.Address)
+	return symbol.Kind == Variable || line.IsData()
+}
+
 // Variables lists the symbols that name data, each with its [Map.Room] as its size, and with a unit.
 func (m *Map) Variables() (variables []Region) {
 	for i := 0; m != nil && i < len(m.Symbols); i++ {
 		symbol := m.Symbols[i]
-		line, _ := m.Line(symbol.Address)
 		// Of two labels at one place, the first mostly marks the end of what comes before.
 		isAlias := i+1 < len(m.Symbols) && m.Symbols[i+1].Address == symbol.Address
-		if size, known := m.Room(symbol); known && size > 0 && !isAlias && (symbol.Kind == Variable || line.IsData()) {
+		if size, known := m.Room(symbol); known && size > 0 && !isAlias && m.NamesData(symbol) {
 			symbol.Size, symbol.Unit = size, max(symbol.Unit, 1)
 			variables = append(variables, symbol)
 		}

@@ -16,6 +16,7 @@ import (
 	"com86/internal/display"
 	"com86/internal/hostfs"
 	"com86/internal/marking"
+	"com86/internal/report"
 	"com86/internal/run"
 	"com86/internal/script"
 )
@@ -107,7 +108,7 @@ func (flags *debugFlags) load(cmd *cobra.Command, args []string) (inputs *script
 	if err != nil {
 		return nil, spec, err
 	}
-	options := batch.Options{Loader: &flags.pc.Loader, Submissions: []marking.Submission{submission}, Marking: flags.submissions != ""}
+	options := batch.Options{Loader: &flags.pc.Loader, Submissions: []marking.Submission{submission}, Marking: flags.submissions != "", IsReport: report.IsOfScripts}
 	inputs, spec, err = batch.Open(cmd.Context(), flags.pc.Find(args[0]), options)
 	if notes := spec.Program.Notes(); notes != "" {
 		note(cmd, notes)

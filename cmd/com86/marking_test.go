@@ -50,8 +50,8 @@ func TestTheSortIsMarkedRightlyFromMoodlesZip(t *testing.T) {
 	com86(t, "", "test", "tests", "--submissions", "submissions", "--csv", out+"/folder.csv")
 	assert.Equal(t, read(t, out+"/zip.csv"), read(t, out+"/folder.csv"))
 
-	debugged := com86(t, "break sort\ncontinue\nstep 2\nback 2\ncontinue\nwho list\n", "debug", "--submissions=moodle.zip", "--program=Unsigned jump", "tests/negative.scn").stdout
-	assert.Regexp(t, `(?s)breakpoint 1, sort\n[^\n]*cmp cx, 2\n.*dec cx\n.*cmp cx, 2\n.*the script fails at.*last written by\n[^\n]*mov \[di\], ax`, debugged)
+	debugged := com86(t, "break sort\ncontinue\nstep 2\nback 2\nwho cx\nfinish\ncontinue\nwho list\n", "debug", "--submissions=moodle.zip", "--program=Unsigned jump", "tests/negative.scn").stdout
+	assert.Regexp(t, `(?s)breakpoint 1, sort\n[^\n]*cmp cx, 2\n.*dec cx\n.*cmp cx, 2\n.*by the input .set register CX 0008.*done: ret\n.*the script fails at.*last written by\n[^\n]*mov \[di\], ax`, debugged)
 }
 
 func TestScriptsBelowTheSubmissionsAreNeverUsed(t *testing.T) {
@@ -64,6 +64,21 @@ func TestScriptsBelowTheSubmissionsAreNeverUsed(t *testing.T) {
 	}
 	assert.Contains(t, words(t, "test . --program class/x").stdout, "0 passed, 1 failed")
 	assert.Contains(t, words(t, "test class/x --submissions class").stderr, "are never used")
+}
+
+func TestNoProgramCanReadAnEarlierReport(t *testing.T) {
+	inFolder(t)
+	testkit.WriteFile(t, ".", "a.scn", []byte("drive .\nexpect exit 0"))
+	testkit.WriteFile(t, "class", "a.com", []byte{0xC3})
+	names := []string{"M.CSV", "C.HTM", "J.XML", "G.OUT", "LOG.TXT", "J.TXT", "DATA.TXT"}
+	testkit.WriteFile(t, ".", "LOG.TXT", []byte(words(t, "test a.scn --submissions class --csv M.CSV --html C.HTM --junit J.XML --gradescope G.OUT").stdout))
+	testkit.WriteFile(t, ".", "J.TXT", []byte(words(t, "test a.scn --submissions class --json").stdout))
+	testkit.WriteFile(t, ".", "DATA.TXT", []byte("ok"))
+	for _, name := range names {
+		require.FileExists(t, name)
+		program(t, "class", "a.com", "mov dx, name | mov ax, 3D00h | int 21h | mov ax, 4C00h | adc al, 0 | int 21h | name: db '"+name+"', 0")
+		assert.Equal(t, name == "DATA.TXT", words(t, "test a.scn --submissions class").code == 0, name)
+	}
 }
 
 func TestARemarkThatATeacherHasWrittenIsSpared(t *testing.T) {

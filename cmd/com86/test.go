@@ -118,7 +118,7 @@ func (flags *testFlags) prepare(cmd *cobra.Command) (err error) {
 	flags.DebugFlags = debugFlagsOf(cmd, append([]string{"drive", "env", "machine", "sanitize", "max-steps"}, sourceFlags...)...)
 	gradescope := flags.reports.path(report.Gradescope) != ""
 	flags.Marking = flags.submissions != "" || gradescope || flags.reports.path(report.CSV) != "" || flags.reports.pages != ""
-	flags.reports.areMarks = flags.Marking
+	flags.reports.areMarks, flags.IsReport = flags.Marking, report.IsOfScripts
 	flags.Coverage = flags.reports.coverage != ""
 	if flags.trace && !cmd.Flags().Changed("max-steps") {
 		flags.Play.Machine.MaxSteps = traceMaxSteps

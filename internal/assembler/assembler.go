@@ -79,8 +79,10 @@ func BuiltIn(ctx context.Context, job Job) (*Built, error) {
 
 // Outline is what a source turns out to be.
 type Outline struct {
-	// NamesStart is as for a [source.Program].
-	Builds, NamesStart bool
+	// Symbols is nil unless it builds.
+	Symbols *disasm.Map
+	// NamesStart is as for a [source.Program]. IsEmpty is for one with no code.
+	NamesStart, IsEmpty bool
 	// Parts are the other files that it includes or is linked with, whether it builds or not.
 	Parts []string
 }
@@ -89,11 +91,11 @@ type Outline struct {
 func OutlineOf(ctx context.Context, job Job) Outline {
 	p, err := source.Assemble(ctx, job.FS, job.Main, job.Options)
 	if mistakes, ok := errors.AsType[*source.Error](err); ok {
-		return Outline{NamesStart: mistakes.NamesStart, Parts: mistakes.Files[1:]}
+		return Outline{NamesStart: mistakes.NamesStart, IsEmpty: mistakes.Messages[0].Text == noCode, Parts: mistakes.Files[1:]}
 	} else if err != nil {
 		return Outline{}
 	}
-	return Outline{true, p.NamesStart, p.Files[1:]}
+	return Outline{Symbols: p.Symbols, NamesStart: p.NamesStart, Parts: p.Files[1:]}
 }
 
 // reader reads a source and its includes for another assembler.

@@ -29,6 +29,8 @@ type Options struct {
 	// and pass on its own program. A submission that cannot be loaded has simply failed.
 	Marking  bool
 	Coverage bool
+	// IsReport, if set, recognises the reports of earlier runs, which no student may read.
+	IsReport func(content []byte) bool
 	// DebugFlags give `com86 debug` the same machine.
 	DebugFlags []string
 }
@@ -38,8 +40,9 @@ type Batch struct {
 	Options
 	scripts []*loadedScript
 	broken  []result.Result
-	// names are the scripts' own programs, as written.
+	// names are the scripts' own programs, as written, and labels what the scripts need of each.
 	names   []string
+	labels  map[string][]string
 	secrets marking.Secrets
 	rows    []*row
 	// programs are those that will run, if that had to be known beforehand.
@@ -57,7 +60,7 @@ type loadedScript struct {
 
 // Load reads the scripts. It fails if marks would rest on a broken one, or if a picture could not be saved.
 func Load(ctx context.Context, paths []string, options Options) (*Batch, error) {
-	b := &Batch{Options: options}
+	b := &Batch{Options: options, labels: map[string][]string{}}
 	seen := map[string]bool{}
 	for _, path := range paths {
 		if b.Marking && seen[filepath.Clean(path)] {
@@ -73,6 +76,9 @@ func Load(ctx context.Context, paths []string, options Options) (*Batch, error) 
 		}
 	}
 	b.names = slices.Compact(slices.Sorted(slices.Values(b.names)))
+	for program, labels := range b.labels {
+		b.labels[program] = slices.Compact(slices.Sorted(slices.Values(labels)))
+	}
 	if len(b.Submissions) == 0 {
 		b.addRow(marking.Submission{}, "")
 	}
@@ -143,6 +149,7 @@ func (b *Batch) load(path string) error {
 	case len(b.Submissions) == 0:
 		return hostfs.Error(path, run.ErrNoProgram)
 	}
+	b.labels[s.Program] = append(b.labels[s.Program], s.Labels...)
 	b.secrets.Add(path)
 	for _, file := range s.Files {
 		b.secrets.Add(file.Path)

@@ -62,7 +62,7 @@ func (c *testCase) program(ctx context.Context) (run.Program, error) {
 	w := c.open(ctx)
 	err := w.err
 	if err == nil {
-		c.file, err = w.Choose(marking.Wanted{Name: c.script.Program, All: c.names})
+		c.file, err = w.Choose(marking.Wanted{Name: c.script.Program, All: c.names, Labels: c.labels[c.script.Program]})
 	}
 	if err != nil {
 		return run.Program{}, hostfs.Error(s.Path, err)

@@ -1,12 +1,12 @@
 package batch
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,29 +36,27 @@ func (b *Batch) hideSecrets(ctx context.Context) {
 		}
 		b.secrets.Add(class)
 	}
+	b.secrets.IsReport = b.IsReport
 	seen := map[string]bool{}
 	for _, s := range b.scripts {
 		if solution := s.spec.Program.Name; assembler.IsSource(solution) && !seen[solution] && (s.spec.Drive != nil || s.spec.Source.Include != nil) {
 			seen[solution] = true
+			built, _ := b.solution(ctx, s) // if it does not build, there is no copy to look for
+			b.secrets.AddCopies(built.Image)
 			b.hideParts(ctx, s)
 		}
 	}
-	drives := map[[2]string][]scenario.File{}
+	drives := map[string][]scenario.File{}
 	for _, s := range b.scripts {
-		key := [2]string{s.spec.DriveFolder, s.spec.Program.Name}
-		if _, known := drives[key]; !known && s.spec.DriveFolder != "" {
-			solution, _ := b.solution(ctx, s) // without one there is no copy to look for
-			drives[key] = slices.DeleteFunc(slices.Clone(s.spec.Drive), func(file scenario.File) bool {
-				return len(file.Data) > 0 && bytes.Equal(file.Data, solution.Image) || b.secrets.Has(b.Loader.DrivePath(s.spec.DriveFolder, file.Path))
-			})
+		folder := s.spec.DriveFolder
+		if _, known := drives[folder]; !known {
+			drives[folder] = slices.DeleteFunc(slices.Clone(s.spec.Drive), func(file scenario.File) bool { return b.secrets.Has(b.Loader.DrivePath(folder, file.Path)) })
 		}
-		if s.spec.DriveFolder != "" {
-			s.hidesFiles, s.spec.Drive = len(drives[key]) < len(s.spec.Drive), drives[key]
-		}
+		s.hidesFiles, s.spec.Drive = len(drives[folder]) < len(s.spec.Drive), drives[folder]
 	}
 }
 
-// hideParts is for the solution's includes and modules. Those in a folder to include from are the class's library, unless the solution lies there too.
+// hideParts is for the solution's includes and modules. Those in a folder to include from are the class's library.
 func (b *Batch) hideParts(ctx context.Context, s *loadedScript) {
 	for _, part := range b.Loader.Parts(ctx, s.spec.Program.Name, s.spec.Build()) {
 		isLibrary := slices.ContainsFunc(s.spec.Source.Include, func(folder string) bool { return hostfs.IsWithin(part, folder) })
@@ -80,16 +78,16 @@ func (b *Batch) solution(ctx context.Context, s *loadedScript) (run.Program, err
 func (b *Batch) trySolution(ctx context.Context) error {
 	trial := &Batch{Options: b.Options, isTrial: true}
 	trial.Submissions, trial.Coverage, trial.Play.Screens, trial.Play.Machine.Trace = nil, false, nil, nil
-	var untried []string
+	var untried []*loadedScript
 	for _, s := range b.scripts {
 		if _, err := b.solution(ctx, s); errors.Is(err, fs.ErrNotExist) {
-			untried = append(untried, s.Name)
+			untried = append(untried, s)
 		} else {
 			trial.scripts = append(trial.scripts, s)
 		}
 	}
-	if len(untried) > 0 && b.Loader.Note != nil {
-		b.Loader.Note("not tried on a solution, since no program line names one that exists: " + display.List(untried, 5))
+	if err := b.excuse(untried); err != nil {
+		return err
 	}
 	trial.addRow(marking.Submission{}, "")
 	outcome, err := trial.Run(ctx, func(result.Result) {})
@@ -108,6 +106,31 @@ func (b *Batch) trySolution(ctx context.Context) error {
 			text += "\nAs for a student, the scripts, their golden files and the solution were left off drive C."
 		}
 		return fmt.Errorf("nobody is marked, since %s does not pass on the solution, %s:\n%s", display.Name(r.Script.Name), display.Name(r.Program), text)
+	}
+	return nil
+}
+
+// excuse lets scripts go untried if there is no solution at all, and not where its path has only been mistyped.
+func (b *Batch) excuse(untried []*loadedScript) error {
+	var names []string
+	for _, s := range untried {
+		if names = append(names, s.Name); s.Program == "" {
+			continue
+		}
+		missing := fmt.Errorf("nobody is marked, since the solution that %s names, %s, does not exist", display.Name(s.Name), display.Name(s.Program))
+		for _, folder := range []string{".", ".."} {
+			near := path.Join(folder, path.Base(strings.ReplaceAll(s.Program, `\`, "/")))
+			found := b.Loader.Locate(s.Name, near)
+			if hostfs.IsFile(found) && !slices.ContainsFunc(b.Submissions, func(other marking.Submission) bool { return hostfs.IsWithin(found, cmp.Or(other.Class, other.Path)) }) {
+				return fmt.Errorf("%w; from the script it is %s", missing, display.Name(near))
+			}
+		}
+		if len(untried) < len(b.scripts) {
+			return fmt.Errorf("%w, though another script's does", missing)
+		}
+	}
+	if names != nil && b.Loader.Note != nil {
+		b.Loader.Note("not tried on a solution, since no program line names one that exists: " + display.List(names, 5))
 	}
 	return nil
 }

@@ -24,6 +24,17 @@ func TestNobodyIsMarkedByAScriptThatFailsOnTheSolution(t *testing.T) {
 	}
 }
 
+func TestAMistypedSolutionIsNotTakenForNone(t *testing.T) {
+	for want, scripts := range map[string][]string{"from the script it is ../hw.com": {"hw.com"}, "though another script's does": {"../hw.com", "../wh.com"}} {
+		files := map[string]string{"hw.com": exitsWith(7), "class/a.com": exitsWith(7)}
+		for i, program := range scripts {
+			files[fmt.Sprintf("tests/%d.scn", i)] = "program " + program + "\nexpect exit 7"
+		}
+		_, err := runIn(t, folder(t, files), Options{})
+		assert.ErrorContains(t, err, want)
+	}
+}
+
 func TestNobodyIsMarkedIfDOSBoxFails(t *testing.T) {
 	testkit.Need(t, "dosbox", "sh")
 	dir := folder(t, map[string]string{
@@ -58,9 +69,9 @@ func TestADriveShowsAStudentOnlyTheData(t *testing.T) {
 	}
 	files := map[string]string{
 		"tests/a.scn": "program ../hw.asm\ndrive ..\nexpect exit 0\nexpect output file want.txt", "tests/want.txt": "", "spare.scn": "",
-		"hw.asm": "%include 'part.inc'", "part.inc": "ret", "hw.obj": "", "copy.com": "\xC3", "in.txt": "",
+		"hw.asm": "%include 'part.inc'", "part.inc": "ret", "hw.obj": "", "copy.com": "\xC3", "v1.asm": "%include 'part.inc'", "in.txt": "",
 	}
-	for i, name := range []string{"IN.TXT", `TESTS\A.SCN`, `TESTS\WANT.TXT`, "SPARE.SCN", "HW.ASM", "PART.INC", "HW.OBJ", "COPY.COM", `CLASS\0\P.ASM`} {
+	for i, name := range []string{"IN.TXT", `TESTS\A.SCN`, `TESTS\WANT.TXT`, "SPARE.SCN", "HW.ASM", "PART.INC", "HW.OBJ", "COPY.COM", "V1.ASM", `CLASS\0\P.ASM`} {
 		files[fmt.Sprintf("class/%d/p.asm", i)] = opens(name)
 	}
 	dir := folder(t, files)
@@ -87,6 +98,7 @@ func TestTheRowNamesASourceThatWasPassedOver(t *testing.T) {
 		"class/starter/starter/sum.asm": wrong, "class/starter/mine.asm": right,
 		"class/module/main.asm": ".model small\n.code\ngo: .exit 7\nend go", "class/module/lib.asm": ".model small\n.code\npublic p\np: ret\nend",
 		"class/broken/main.asm": right + "\nmov", "class/broken/lib.asm": "mov ax, 4C07h\nint 21h",
+		"class/stub/sum.asm": "; to do", "class/stub/mine.asm": right, "class/older/sum.asm": right + "\nmov", "class/older/old/sum.asm": right,
 		"class/s_1_10_a.asm": "org 100h\n%include 'LIB.inc'", "class/s_1_11_lib-1.inc": "mov ax, 4C07h\nint 21h", "class/s_1_12_notes.asm": "; none",
 	}), Options{})
 	require.NoError(t, err)
@@ -98,6 +110,14 @@ func TestTheRowNamesASourceThatWasPassedOver(t *testing.T) {
 	assert.Equal(t, map[string]string{
 		"handout": failed, "tool": "1", "starter": failed + "; marked starter/sum.asm, and passed over mine.asm",
 		"module": "1 marked main.asm, and passed over lib.asm", "s": "1 marked a.asm, and passed over notes.asm",
+		"stub": "1 marked mine.asm, and passed over sum.asm", "older": "0 it does not assemble; marked sum.asm, and passed over old/sum.asm",
 		"broken": "0 it does not assemble; marked main.asm, and passed over lib.asm",
 	}, found)
+}
+
+func TestAllScriptsTakeTheSourceThatHasTheirLabels(t *testing.T) {
+	assert.Equal(t, map[string]string{"a": "2"}, marksOf(t, map[string]string{
+		"tests/1.scn": "program HW.ASM\nexpect exit 7", "tests/2.scn": "program HW.ASM\ncall f\nexpect running",
+		"class/a/starter/hw.asm": "org 100h\nret", "class/a/mine.asm": "org 100h\nmov ax, 4C07h\nint 21h\nf: ret",
+	}))
 }

@@ -33,7 +33,7 @@ func TestASubmissionReadsOnlyItsOwnFilesAndTheLibraries(t *testing.T) {
 	dir := folder(t, map[string]string{
 		"tests/a.scn": "program ../hw.asm\nexpect exit 0\nexpect output file want.txt", "tests/want.txt": "", "hw.asm": "ret",
 		"tests/b.scn": "program ../other.com\npoints 0\nexpect exit 0", "other.com": "\xC3", "other.asm": "ret",
-		"library.inc": "ret", "class/honest/font.bin": "\xC3",
+		"library.inc": "nop\nret", "class/honest/font.bin": "\xC3",
 		"class/honest/hw.asm": "%define F 'my code.inc'\n%include F", "class/honest/my code.inc": "ret",
 		"class/library/hw.asm":    "%define F '../../LIBRARY.inc'\n%include F",
 		"class/data/hw.asm":       `incbin "../honest/font.bin"`,

@@ -84,7 +84,7 @@ func (r *row) notes() []string {
 			chosen = append(chosen, c.file)
 		}
 	}
-	if note := r.opened.PassedOver(chosen); note != "" {
+	if note := r.opened.Note(chosen, slices.ContainsFunc(r.names, assembler.IsSource)); note != "" {
 		return append(r.opened.Notes, note)
 	}
 	return r.opened.Notes

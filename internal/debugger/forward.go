@@ -78,12 +78,16 @@ func (d *Debugger) Finish(ctx context.Context) (*Stop, error) {
 	if err != nil {
 		return nil, err
 	}
+	j := d.newMove()
+	if len(callers) == 0 && d.machine.InCall() { // the script's
+		j.runOptions.endsWithCall = true
+		return j.perform(ctx, cpu.ObserverFunc(func(step *cpu.Step) { step.Dismiss = true })), nil
+	}
 	if len(callers) == 0 {
 		return nil, errors.New("no call is in progress")
 	}
 	current := *callers[0]
 	current.outer = nil
-	j := d.newMove()
 	return j.perform(ctx, j.awaitReturn(&current)), nil
 }
 

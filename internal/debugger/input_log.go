@@ -18,6 +18,7 @@ type input struct {
 	scenario.Event
 	line       script.Line
 	wasRefused bool
+	at         uint64 // the position at which it has begun
 }
 
 // inputLog is all the input of a run, in order, so that it can be given again.

@@ -22,6 +22,8 @@ func (d *Debugger) WhoSet(ctx context.Context, register scenario.Register) (*res
 	defer t.restore(d.here)
 	loaders := map[cpu.Executed]bool{}
 	var last write
+	var lastValue uint16
+	wasLoaded := false
 	for from, to := range stretchesBefore(d.here.position) {
 		if !t.seek(ctx, from, false) {
 			return nil, ctx.Err()
@@ -36,7 +38,7 @@ func (d *Debugger) WhoSet(ctx context.Context, register scenario.Register) (*res
 				loaders[in] = loads(in.Code[:], register)
 			}
 			if changed || step.Length > 0 && !inROM(step.At) && loaders[in] {
-				last.position = d.machine.Position()
+				last.position, lastValue, wasLoaded = d.machine.Position(), value, loaders[in]
 			}
 		})
 		if t.run(ctx, runOptions{until: to, observers: []cpu.Observer{watcher}}) == Interrupted {
@@ -45,6 +47,18 @@ func (d *Debugger) WhoSet(ctx context.Context, register scenario.Register) (*res
 		if last.happened() {
 			break
 		}
+	}
+	// What a script has set looks like the work of the next instruction.
+	for i, in := range slices.Backward(t.inputLog.inputs[:d.here.begun]) {
+		if in.Kind != scenario.SetRegisterEvent || !in.Operands.Register.Overlaps(register) {
+			continue
+		}
+		now := register.Set(scenario.Registers{}, lastValue)
+		isUnchanged := register.In(in.Operands.Register.Set(now, in.Operands.Value)) == lastValue
+		if in.at >= last.position || in.at+1 == last.position && !wasLoaded && isUnchanged {
+			last = write{position: in.at, input: i + 1}
+		}
+		break
 	}
 	return d.describeWrite(ctx, last)
 }

@@ -110,6 +110,8 @@ type runOptions struct {
 	budget uint64
 	// resumes says whether a program that is out of input, but not at rest, goes on.
 	resumes func() bool
+	// endsWithCall ends it when a script's call has returned.
+	endsWithCall bool
 
 	followsCalls bool
 	observers    []cpu.Observer
@@ -138,7 +140,7 @@ func (t *timeline) run(ctx context.Context, l runOptions) Reason {
 		switch {
 		case t.fault != nil:
 			return Faulted
-		case t.halting, m.CPU().Tripped(), m.Position() >= l.until && t.begun >= l.inputs:
+		case t.halting, m.CPU().Tripped(), m.Position() >= l.until && t.begun >= l.inputs, l.endsWithCall && !m.InCall():
 			return Arrived
 		case ctx.Err() != nil:
 			return Interrupted
@@ -182,6 +184,7 @@ func (t *timeline) beginInput(l runOptions) (why Reason, ok bool) {
 		inputLog.inputs = append(inputLog.inputs, input{Event: scenario.Resume()})
 	}
 	t.machine.Begin(inputLog.inputs[t.begun].Event)
+	inputLog.inputs[t.begun].at = t.machine.Position()
 	t.begun++
 	t.begunAt = t.machine.Position()
 	t.delivering = true

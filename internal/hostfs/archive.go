@@ -14,6 +14,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"com86/internal/display"
+
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
 )
@@ -126,15 +128,22 @@ func (h *Host) readZipped(e Entry, limit int) ([]byte, error) {
 		return nil, h.failIn(e, errors.New("its zip has a password"))
 	}
 	file, err := e.zipped.Open()
-	if err != nil {
-		return nil, h.failIn(e, err)
+	var data []byte
+	if err == nil {
+		data, err = io.ReadAll(file) // which fails if there is more than the size that has been checked
+		err = cmp.Or(err, file.Close())
 	}
-	data, err := io.ReadAll(file) // which fails if there is more than the size that has been checked
-	return data, h.failIn(e, cmp.Or(err, file.Close()))
+	switch {
+	case errors.Is(err, zip.ErrAlgorithm):
+		return nil, h.failIn(e, fmt.Errorf("%s is packed by method %d, and com86 reads only Deflate", display.Name(e.Name), e.zipped.Method))
+	case err != nil:
+		return nil, h.failIn(e, fmt.Errorf("%s cannot be read from its zip: %w", display.Name(e.Name), cause(err)))
+	}
+	return data, nil
 }
 
 func (h *Host) failIn(e Entry, err error) error {
-	if err != nil && e.zipped.isUsers {
+	if e.zipped.isUsers {
 		h.fail(Error(e.Path, err))
 	}
 	return h.watch(e.Path, err)

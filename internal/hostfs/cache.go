@@ -68,10 +68,11 @@ func record(path string, data []byte) {
 	}
 }
 
-func differsFromRecord(path string, data []byte) bool {
+// matchesRecord is also true if there is none.
+func matchesRecord(path string, data []byte) bool {
 	recorded, err := os.ReadFile(recordPath(path))
 	sum := sha256.Sum256(data)
-	return err == nil && !bytes.Equal(recorded, sum[:])
+	return err != nil || bytes.Equal(recorded, sum[:])
 }
 
 // In puts outputs whose paths are relative into a folder.

@@ -84,7 +84,7 @@ func (h *Host) allow(o Output, hasData bool) (changes bool, err error) {
 	if err != nil || hasData && bytes.Equal(old, o.Data) {
 		return false, err
 	}
-	isEarlier := o.Kind.Replaces != nil && o.Kind.Replaces(old) && !(o.Kind.IsRecorded && differsFromRecord(o.Path, old))
+	isEarlier := o.Kind.Replaces != nil && o.Kind.Replaces(old) && (!o.Kind.IsRecorded || matchesRecord(o.Path, old))
 	switch uses := h.usesOf(file); {
 	case uses&OnDrive != 0 && (uses&^o.Kind.Updates != 0 || !isEarlier):
 		return false, errors.New("it is an input of this run, in the folder of drive C; choose a place outside that folder")

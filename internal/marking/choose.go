@@ -18,6 +18,8 @@ const maxOutlined = 50
 type Wanted struct {
 	Name string
 	All  []string
+	// Labels are those that all the scripts for that program need.
+	Labels []string
 }
 
 // Outline has each source built, if there are several, to learn which are whole programs. It comes before any choice.
@@ -30,7 +32,7 @@ func (f *Folder) Outline(outline func(source string) assembler.Outline) {
 
 // Choose gives the program for a script. A binary is taken only if no source will do.
 func (f *Folder) Choose(wanted Wanted) (string, error) {
-	for _, candidates := range [][]string{f.wholeSources(), f.binaries} {
+	for _, candidates := range [][]string{f.promising(f.wholeSources(), wanted), f.binaries} {
 		switch fitting := f.likeliest(wanted.fitting(candidates)); len(fitting) {
 		case 0:
 		case 1:
@@ -49,6 +51,25 @@ func (f *Folder) wholeSources() []string {
 		return wholes
 	}
 	return f.sources
+}
+
+// promising leaves out a source with no code, such as a stub that was never filled in, and one that lacks more of the
+// labels than another does. It does so only if that leaves one which fits.
+func (f *Folder) promising(sources []string, wanted Wanted) []string {
+	if best := filter(sources, func(name string) bool { return !f.outlines[name].IsEmpty }); len(wanted.fitting(best)) > 0 {
+		sources = best
+	}
+	fewest, lacking := len(wanted.Labels), map[string]int{} // only of those that build
+	for _, name := range sources {
+		if symbols := f.outlines[name].Symbols; symbols != nil {
+			lacking[name] = len(filter(wanted.Labels, func(label string) bool { _, found := symbols.Find(label); return !found }))
+			fewest = min(fewest, lacking[name])
+		}
+	}
+	if best := filter(sources, func(name string) bool { return lacking[name] <= fewest }); len(wanted.fitting(best)) > 0 {
+		return best
+	}
+	return sources
 }
 
 func (f *Folder) partsOf(sources []string) map[string]bool {
@@ -83,24 +104,23 @@ func (w Wanted) isNamed(name string) bool {
 
 // likeliest breaks a tie as far as the files themselves tell.
 func (f *Folder) likeliest(names []string) []string {
+	if len(names) < 2 || len(names) > maxOutlined {
+		return names
+	}
 	parts := f.partsOf(names)
+	isOlder := func(name string) bool { // as old/sum.asm is beside sum.asm
+		return slices.ContainsFunc(names, func(other string) bool { return fileName(other) == fileName(name) && depth(other) < depth(name) })
+	}
 	for _, isBetter := range []func(string) bool{
-		func(name string) bool { return !parts[name] },
+		func(name string) bool { return !parts[name] && !isOlder(name) },
 		func(name string) bool { return f.outlines[name].NamesStart },
-		func(name string) bool { return f.outlines[name].Builds },
+		func(name string) bool { return f.outlines[name].Symbols != nil },
 	} {
 		if better := filter(names, isBetter); len(better) > 0 {
 			names = better
 		}
 	}
-	if len(names) < 2 || len(names) > maxOutlined {
-		return names
-	}
-	nearest := slices.MinFunc(names, func(x, y string) int { return depth(x) - depth(y) })
-	return filter(names, func(name string) bool {
-		isOlder := fileName(name) == fileName(nearest) && depth(name) > depth(nearest) // as in old/sum.asm
-		return name == nearest || !isOlder && !f.areSame(name, nearest)
-	})
+	return filter(names, func(name string) bool { return name == names[0] || !f.areSame(name, names[0]) })
 }
 
 func depth(name string) int { return strings.Count(name, "/") }
@@ -111,14 +131,18 @@ func (f *Folder) areSame(one, other string) bool {
 	return xErr == nil && yErr == nil && bytes.Equal(x, y)
 }
 
-// PassedOver is a note that names the sources which are no part of the chosen programs. It is empty if there are none.
-func (f *Folder) PassedOver(chosen []string) string {
+// Note says which programs have been marked, if a source is no part of them, or if a binary stands in for one. It is empty otherwise.
+func (f *Folder) Note(chosen []string, wantsSource bool) string {
 	parts := f.partsOf(chosen)
 	others := filter(f.sources, func(name string) bool { return !parts[name] && !slices.Contains(chosen, name) })
-	if len(others) == 0 || len(chosen) == 0 {
-		return ""
+	switch {
+	case len(chosen) == 0:
+	case len(others) > 0:
+		return fmt.Sprintf("marked %s, and passed over %s", list(chosen), list(others))
+	case wantsSource && len(f.sources) == 0:
+		return fmt.Sprintf("marked %s, which has no source", list(chosen))
 	}
-	return fmt.Sprintf("marked %s, and passed over %s", list(chosen), list(others))
+	return ""
 }
 
 func filter(names []string, keep func(string) bool) []string {

@@ -45,7 +45,7 @@ func rows(tb testing.TB, class string) map[string]string {
 		folder, err := s.Open(host)
 		var name string
 		if err == nil {
-			name, err = folder.Choose(Wanted{"../sum.asm", []string{"../sum.asm"}})
+			name, err = folder.Choose(Wanted{Name: "../sum.asm", All: []string{"../sum.asm"}})
 		}
 		content := []byte(fmt.Sprint(err))
 		if err == nil {
@@ -67,8 +67,9 @@ func TestADownloadHasTheSameRowsHoweverItIsPacked(t *testing.T) {
 			"C_14_assignsubmission_file_sum (1).asm": "copy", "C_14_assignsubmission_file_demo.asm": "other",
 			"D_15_assignsubmission_onlinetext/onlinetext.html": "", "Default team_assignsubmission_file/x.com": "team",
 			"E_16_assignsubmission_file/hw.zip": "PK", "E_16_assignsubmission_file/hw.asm": "loose", "__MACOSX/._x": "",
+			". F_17_assignsubmission_file/sum.asm-1.txt": "dot", "._B_13_assignsubmission_file": "",
 		}, files{
-			"Zoë A": "11 text", "B (12)": "12 zipped", "B (13)": "13 zipped", "C": "14 copy", "Default team": "team",
+			"Zoë A": "11 text", "B (12)": "12 zipped", "B (13)": "13 zipped", "C": "14 copy", "Default team": "team", ". F": "17 dot",
 			"D": "15 no .ASM, .COM or .EXE, only onlinetext/onlinetext.html", "E": "16 loose hw.zip was not read: it is damaged, or is no zip",
 		}},
 		"Canvas": {files{

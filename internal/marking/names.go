@@ -79,7 +79,8 @@ func ownersOf(entries []hostfs.Entry) []owner {
 
 // isClutter recognises what editors, version control, Windows and a Mac's archives leave behind.
 func isClutter(e hostfs.Entry) bool {
-	return e.IsHidden() || slices.Contains([]string{"__macosx", "thumbs.db", "desktop.ini"}, strings.ToLower(e.Name))
+	isStudent := moodleName.MatchString(e.Name) && !strings.HasPrefix(e.Name, "._") // a dot can stand for a missing first name
+	return e.IsHidden() && !isStudent || slices.Contains([]string{"__macosx", "thumbs.db", "desktop.ini"}, strings.ToLower(e.Name))
 }
 
 func isZip(name string) bool     { return hostfs.HasExtension(name, ".zip") }
@@ -88,7 +89,7 @@ func isProgram(name string) bool { return assembler.IsSource(withoutTXT(name)) |
 
 // withoutTXT undoes what Notepad does to a source's name.
 func withoutTXT(name string) string {
-	if bare := strings.TrimSuffix(name, path.Ext(name)); hostfs.HasExtension(name, ".txt") && hostfs.HasExtension(bare, ".asm", ".inc", ".mac") {
+	if bare := strings.TrimSuffix(original(name), path.Ext(name)); hostfs.HasExtension(name, ".txt") && hostfs.HasExtension(bare, ".asm", ".inc", ".mac") {
 		return bare
 	}
 	return name

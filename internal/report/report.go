@@ -4,6 +4,8 @@ package report
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"com86/internal/hostfs"
@@ -38,6 +40,15 @@ var (
 		hostfs.Earlier("a report for Gradescope", `\A\{\n  "score": .*\n(  "output": .*\n)?  "output_format": "text",\n  "test_output_format": "text",`), gradescope,
 	}
 )
+
+// ofScripts matches the start of a table of marks, even an edited one, and of what `test` prints, as JSON or as text.
+var ofScripts = regexp.MustCompile(`\A\x{FEFF}?"?submission"?[,;]|\A\[\n  \{\n    "script": |(?m)^(?:ok   |FAIL |ERROR ).*\.(?i:scn)\b`)
+
+// IsOfScripts recognises any report that `test` may have made.
+func IsOfScripts(content []byte) bool {
+	start := content[:min(len(content), 16<<10)]
+	return ofScripts.Match(start) || slices.ContainsFunc([]Format{HTML, JUnit, Gradescope}, func(f Format) bool { return f.Kind.Replaces(start) })
+}
 
 // ListingKind is that of an annotated listing, NAME.COV.
 var ListingKind = hostfs.Earlier("a coverage listing", `\A((run {10}|both ways {4}|always taken |never taken {2}|NOT RUN {6}|PARTLY RUN {3}| {13}).*\n|\n)+\z`)

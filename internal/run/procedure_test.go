@@ -43,14 +43,17 @@ var sums = func() map[string]string {
 	const main = "go: mov ax, @data|mov ds, ax|" + rest
 	const segments = "go: mov ax, d|mov ds, ax|" + rest + "sum proc|" + body + "sum endp|c ends|"
 	return map[string]string{
-		"nasm":       "org 100h|" + rest + "sum: " + strings.Replace(body, "total", "[total]", 1) + "list:|dw 1|dw 2|section .bss|total resw 1",
-		"small":      ".model small|.stack 100h|.data|" + data + ".code|" + main + "sum proc|" + body + "sum endp|end go",
-		"large":      ".model large|.stack 100h|.data|" + data + ".code|" + main + ".code other|sum proc|" + body + "sum endp|end go",
-		"startup":    ".model small|.stack|.data|" + data + ".code|.startup|" + rest + "sum proc|mov bp, si|mov ax, [bp]|add ax, [bp+2]|mov total, ax|ret|sum endp|end",
-		"ideal":      "ideal|model small|stack 100h|dataseg|" + data + "codeseg|" + main + "proc sum far|" + strings.Replace(body, "total", "[total]", 1) + "endp|end go",
-		"data last":  "s segment stack|dw 64 dup(?)|s ends|c segment|assume cs:c, ds:d|" + segments + "d segment|" + data + "d ends|end go",
-		"emu8086":    "#make_exe#|d segment|" + data + "ends|stack segment|dw 64 dup(0)|ends|c segment|" + segments + "end go",
-		"among code": ".model small|.stack|.code|" + data + "go: push cs|pop ds|" + rest + "sum proc|" + body + "sum endp|end go",
+		"nasm":        "org 100h|" + rest + "sum: " + strings.Replace(body, "total", "[total]", 1) + "list:|dw 1|dw 2|section .bss|total resw 1",
+		"small":       ".model small|.stack 100h|.data|" + data + ".code|" + main + "sum proc|" + body + "sum endp|end go",
+		"large":       ".model large|.stack 100h|.data|" + data + ".code|" + main + ".code other|sum proc|" + body + "sum endp|end go",
+		"startup":     ".model small|.stack|.data|" + data + ".code|.startup|" + rest + "sum proc|mov bp, si|mov ax, [bp]|add ax, [bp+2]|mov total, ax|ret|sum endp|end",
+		"ideal":       "ideal|model small|stack 100h|dataseg|" + data + "codeseg|" + main + "proc sum far|" + strings.Replace(body, "total", "[total]", 1) + "endp|end go",
+		"data last":   "s segment stack|dw 64 dup(?)|s ends|c segment|assume cs:c, ds:d|" + segments + "d segment|" + data + "d ends|end go",
+		"emu8086":     "#make_exe#|d segment|" + data + "ends|stack segment|dw 64 dup(0)|ends|c segment|" + segments + "end go",
+		"loads SS":    ".model small|.stack|.data|" + data + ".code|go: mov ax, @data|mov ds, ax|mov ss, ax|mov sp, 400h|" + rest + "sum proc|mov bp, si|mov ax, [bp]|add ax, [bp+2]|mov total, ax|ret|sum endp|end go",
+		"second data": "s segment stack|dw 64 dup(?)|s ends|t segment|db 'text'|t ends|d segment|" + data + "d ends|c segment|assume cs:c, ds:t|assume ds:d|" + segments + "end go",
+		"two dones":   ".model small|.stack|.data|" + data + ".code|sum proc|done: " + body + "sum endp|go proc|" + strings.TrimPrefix(main, "go: ") + "go endp|end go",
+		"among code":  ".model small|.stack|.code|" + data + "go: push cs|pop ds|" + rest + "sum proc|" + body + "sum endp|end go",
 	}
 }()
 
@@ -132,6 +135,8 @@ func TestWhatAProcedureMayAndMayNotDo(t *testing.T) {
 		{exe + "mov ax, [si]|ret|f endp|end go", "set words DS:8000 9|set register SI 8000|call f|expect register AX 0009", ""},
 		{exe + "ret|f endp|end go", "set bytes w 1 2|expect running", "w has room for 1 byte"},
 		{strings.Replace(exe, "go: ", "go: mov ax, v|mov v, 5|", 1) + "ret|f endp|end go", "set words v 2|expect words v 5", "found  2"}, // it has not set DS
+		{"#make_com#|mov ax, 5|done:", "until done|expect register AX 0005|expect exit 0", ""},
+		{"#make_com#|lea bx, free|mov word ptr [bx], 0|mov ax, 5|free:", "expect exit 0|expect register AX 0005", ""},
 		{com + "ret", "push 1|expect running|call f", "only set and push may stand between"},
 		{com + "ret", "expect kept BX", "no call comes before it"},
 		{com + "ret", "set register SP 0|expect running", "SP cannot be set"},

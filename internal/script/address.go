@@ -36,6 +36,7 @@ func parseAddress(a *arguments) address {
 		return address{offset: a.parseHex(text, "an offset, such as 0x0200", 16), segment: base}
 	}
 	symbol, after, displaced := strings.Cut(text, "+")
+	a.labels = append(a.labels, symbol)
 	if displaced {
 		return address{symbol: symbol, offset: uint16(a.parseNumber(after, "what is added to a symbol", math.MaxUint16))}
 	}
@@ -77,7 +78,7 @@ func (p *player) missing(name string) error {
 	const most = 20
 	var variables, others []string
 	for _, symbol := range cmp.Or(p.Symbols, new(disasm.Map)).Symbols {
-		if line, _ := p.Symbols.Line(symbol.Address); symbol.IsData() || line.IsData() {
+		if p.Symbols.NamesData(symbol) {
 			variables = append(variables, symbol.Name)
 		} else {
 			others = append(others, symbol.Name)

@@ -15,6 +15,8 @@ type arguments struct {
 	line  int
 	page  scenario.CodePage
 	err   error
+	// labels are those that the line has named.
+	labels []string
 }
 
 func (a *arguments) fail(err error) {

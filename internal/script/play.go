@@ -32,6 +32,7 @@ type PlayOptions struct {
 func (s *Script) Play(ctx context.Context, machine scenario.Machine, options PlayOptions) (*result.Finding, error) {
 	options.Written = cmp.Or(options.Written, new(Written))
 	p := &player{ctx: ctx, machine: machine, PlayOptions: options, goldenLines: map[string]int{}}
+	p.dataSegment = p.findData(s.Labels)
 	if s.recording != nil {
 		p.camera = startCamera(machine)
 		defer machine.WatchTicks(nil)
@@ -78,6 +79,7 @@ type player struct {
 	// goalLine is that of the `call` or `until` which the program is on its way to finish, or else 0.
 	goalLine      int
 	beforeCall    scenario.Registers
+	dataSegment   uint16 // for calls
 	hasJustCalled bool
 }
 

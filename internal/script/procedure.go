@@ -41,7 +41,7 @@ func (p *player) sendInside(event func() (scenario.Event, error)) error {
 		return p.send(e)
 	}
 	if p.command.preparesCall {
-		if err := send(scenario.PrepareCall()); err != nil {
+		if err := send(scenario.PrepareCall(p.dataSegment)); err != nil {
 			return err
 		}
 	}
@@ -50,6 +50,24 @@ func (p *player) sendInside(event func() (scenario.Event, error)) error {
 		return err
 	}
 	return send(e)
+}
+
+// findData gives the program's data segment, unless all the variables among some labels lie elsewhere. Then it is the first one's.
+func (p *player) findData(labels []string) uint16 {
+	if p.Symbols == nil || p.Symbols.Segments == nil {
+		return p.machine.BaseSegment()
+	}
+	var paragraphs []int
+	for _, label := range labels {
+		if symbol, found := p.Symbols.Find(label); found && p.Symbols.NamesData(symbol) {
+			paragraph, _ := p.Symbols.Split(symbol.Address)
+			paragraphs = append(paragraphs, paragraph)
+		}
+	}
+	if paragraphs == nil || slices.Contains(paragraphs, p.Symbols.Data) {
+		return p.machine.BaseSegment() + uint16(p.Symbols.Data)
+	}
+	return p.machine.BaseSegment() + uint16(paragraphs[0])
 }
 
 // arrive fails unless the last `call` has returned, or the last `until` has been reached.

@@ -26,10 +26,13 @@ type Script struct {
 	Points float64
 	// Files are those that it names, which whoever loads it has to find.
 	Files []*File
+	// Labels are those that it needs of the program, in the order of their first use.
+	Labels []string
 
 	commands  []command
 	checks    int
 	hasCall   bool
+	isNamed   map[string]bool // for each of Labels
 	page      scenario.CodePage
 	recording *File // nil without a record line
 }
@@ -127,6 +130,12 @@ func (s *Script) parseLine(line Line) error {
 	default:
 		known, _ := Verbs()
 		return fmt.Errorf("unknown command %.40q; the commands are %s", words[0].text, strings.Join(known, ", "))
+	}
+	for _, label := range args.labels {
+		if !s.isNamed[label] {
+			put(&s.isNamed, label, true)
+			s.Labels = append(s.Labels, label)
+		}
 	}
 	if c.run != nil {
 		s.commands = append(s.commands, c)

@@ -32,10 +32,10 @@ function shownStudents() {
   return [...students.keys()].filter(matches).sort((a, b) => direction * (students[a].total - students[b].total) || byName(a, b));
 }
 
-// remark is why a submission did not run, or else its first diagnosis, or else its first failure. Its notes follow.
+// remark is why a submission did not run, or else its first certain mistake, or else its first failure. Its notes follow.
 function remark(student) {
   const reason = student.results.find((result) => result.reason)?.reason;
-  const diagnosis = student.results.flatMap((result) => result.notes ?? []).find((note) => note.text);
+  const diagnosis = student.results.flatMap((result) => result.notes ?? []).find((note) => note.title === "Mistake");
   const failure = student.results.find((result) => result.message)?.message.split("\n").slice(0, 3).join("; ").slice(0, 200);
   return [reason ?? diagnosis?.text ?? failure, ...student.notes ?? []].filter(Boolean).join("; ");
 }

@@ -16,9 +16,9 @@ import (
 type emu8086 struct {
 	// flat is for a .COM whose segments are only words. It and the next two last from pass to pass.
 	flat, hasSegments bool
-	// total is how many instructions the source has, and targets are the labels that they jump to.
-	total   int
-	targets map[*object.Label]bool
+	// total is how many instructions the source has, targets are the labels that they jump to, and used all that it names.
+	total         int
+	targets, used map[*object.Label]bool
 	emu8086Pass
 }
 
@@ -33,6 +33,8 @@ type emu8086Pass struct {
 	lastLine *scan.Line
 	// startsLater says that the first instruction, and not the first byte, is a flat program's start.
 	startsLater bool
+	// entry is where the code that starts the program leads.
+	entry value
 	// namesOrigin is for a line that makes it a .COM.
 	namesOrigin bool
 	// starting is set within the code that comes before the program's own.
@@ -146,10 +148,11 @@ func (m *assembler) noteInstruction(in *object.Instruction) {
 }
 
 // beforeLabel ends the code ahead of a label that is not jumped to, since that may well be for data.
+// One that has no data and no use stays on the program's way, where a script may wait for it.
 func (m *assembler) beforeLabel(l *object.Label) {
-	if m.emu.targets[l] {
+	if m.emu.targets[l] && m.module == m.modules[0] {
 		m.emu.reachable, m.emu.exits = true, false
-	} else {
+	} else if l.Unit > 0 || m.emu.used[l] {
 		m.endCode()
 	}
 }
@@ -212,6 +215,7 @@ func (m *assembler) atStart(emit func()) {
 }
 
 func (m *assembler) start(entry value) {
+	m.emu.entry = entry
 	m.generate("??start::\nmov dx, 0\nmov si, dx\nmov di, dx\nmov bp, dx")
 	m.entry = m.lookUp(nameToken("??start"))
 	if m.entry.label.Name = "emu8086_start"; m.emu.flat {

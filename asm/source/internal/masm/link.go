@@ -1,10 +1,12 @@
 package masm
 
 import (
+	"cmp"
 	"slices"
 
 	"com86/asm/disasm"
 	"com86/asm/internal/layout"
+	"com86/asm/internal/x86"
 	"com86/asm/source/internal/object"
 	"com86/asm/source/internal/scan"
 	"com86/internal/exe"
@@ -76,18 +78,33 @@ func (m *assembler) link() *object.Result {
 	} else {
 		result.Image, result.Layout = m.EXE(header), m.layout()
 	}
+	result.Layout.Start = m.ownEntry().label.Section.Base + m.ownEntry().label.Offset
 	return result
 }
 
 func (m *assembler) layout() disasm.Layout {
-	l := disasm.Layout{Data: m.dataFrame().paragraph(), SharedStack: m.sharesStack}
+	data := m.dataFrame()
+	l := disasm.Layout{Data: data.paragraph(), SharedStack: slices.ContainsFunc(m.Statements, loadsSS)}
 	for _, s := range m.inLinkOrder() {
+		l.SharedStack = l.SharedStack && (!s.isStack || s.frame() == data)
 		if s.Size > 0 {
 			l.Segments = append(l.Segments, disasm.Segment{Start: s.Base, Paragraph: s.frame().paragraph()})
 		}
 	}
 	return l
 }
+
+// loadsSS finds MOV SS and POP SS, as .STARTUP has.
+func loadsSS(s object.Statement) bool {
+	if s.Kind != disasm.Code || s.Section.Unloaded || s.Size == 0 {
+		return false
+	}
+	code := s.Section.Data[s.Offset:][:s.Size]
+	return code[0] == 0x17 || len(code) > 1 && code[0] == 0x8E && code[1]>>3&7 == x86.SS
+}
+
+// ownEntry is where the source's own code starts, after any that is added for emu8086.
+func (m *assembler) ownEntry() value { return cmp.Or(m.emu.entry, m.entry) }
 
 // dataFrame is where the variables are: in what DS is assumed to hold, or else in a segment of their own, or else among the code.
 func (m *assembler) dataFrame() *segment {

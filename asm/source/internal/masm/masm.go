@@ -56,9 +56,8 @@ type passState struct {
 	// assumes says that the source has an ASSUME, which those for emu8086 hardly do.
 	assumes      bool
 	hasCOMOrigin bool
-	// firstData is what DS was first assumed to hold. With sharesStack, .STARTUP makes SS the same.
-	firstData   *segment
-	sharesStack bool
+	// firstData is what DS was first assumed to hold.
+	firstData *segment
 }
 
 // module is a source with its includes.
@@ -96,7 +95,7 @@ type moduleState struct {
 // Assemble gives nil if there are errors.
 func Assemble(a *object.Assembly, main *scan.File, dialect Dialect) (result *object.Result) {
 	m := &assembler{Assembly: a, dialect: dialect, segments: map[string]*segment{}, bySection: map[*object.Section]*segment{}}
-	m.emu.targets = map[*object.Label]bool{}
+	m.emu.targets, m.emu.used = map[*object.Label]bool{}, map[*object.Label]bool{}
 	m.addModule(main)
 	if !a.Run(main, m.pass, m.place) || !a.Whole(func() { result = m.link() }) {
 		return nil

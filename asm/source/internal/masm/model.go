@@ -195,7 +195,6 @@ func (m *assembler) startup(c *scan.Cursor) {
 	case m.model.hasFarStack:
 		m.generate("mov dx, DGROUP\nmov ds, dx")
 	default:
-		m.sharesStack = true
 		m.generate("mov dx, DGROUP\nmov ds, dx\nmov bx, ss\nsub bx, dx\nshl bx, 4\ncli\nmov ss, dx\nadd sp, bx\nsti")
 	}
 }

@@ -98,6 +98,9 @@ func (m *assembler) lookUp(t scan.Token) value {
 	case s != nil && s.value.segment != nil:
 		return m.paragraphOf(s.value.segment)
 	case s != nil && s.kind != macroSymbol:
+		if m.dialect == Emu8086 {
+			m.emu.used[s.value.label] = true
+		}
 		return s.value
 	}
 	if v, ok := m.builtIn(t); ok {
