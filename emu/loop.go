@@ -119,15 +119,23 @@ type keptState struct {
 	interrupted bool
 }
 
+// What counts as more than one look: one that brings no round to compare, and a search through memory.
+const otherLook, searchLook = 16, 16
+
+func (w *loopWatcher) spend(looks uint64) { w.looksLeft -= min(w.looksLeft, looks) }
+
 func (m *Machine) newLoopWatcher(steps uint64) *loopWatcher {
-	return &loopWatcher{machine: m, looksLeft: steps / 24, frames: map[uint32]bool{}}
+	const instructions = 1000 // each of which is seen once before it is dismissed
+	return &loopWatcher{machine: m, looksLeft: steps/24 + instructions*otherLook, frames: map[uint32]bool{}}
 }
 
 func (w *loopWatcher) Observe(step *cpu.Step) error {
 	const firstLOOP, mostFrames = 0xE0, 1 << 12
 	c := w.machine.cpu
 	to := c.Here()
-	w.looksLeft -= min(w.looksLeft, 1)
+	if w.spend(1); step.At != w.last {
+		w.spend(otherLook)
+	}
 	switch step.Dismiss = true; {
 	case w.looksLeft == 0 || w.repeats:
 		w.finish()
@@ -202,7 +210,7 @@ func (w *loopWatcher) hasSameMemory() bool {
 	for address := range c.Changes(w.kept.memory, 0, memorySize) {
 		if isDead := w.frames[address] && address <= top; !isDead && !bios.ClockData.Has(address) {
 			w.differed, w.was = address, w.kept.memory.Peek(address)
-			w.looksLeft -= min(w.looksLeft, 16) // such a search takes as long as many looks
+			w.spend(searchLook)
 			return false
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"com86/internal/debugger"
 	"com86/internal/display"
 	"com86/internal/hostfs"
-	"com86/internal/marking"
 	"com86/internal/result"
 	"com86/internal/run"
 )
@@ -60,12 +59,9 @@ func (c *testCase) program(ctx context.Context) (run.Program, error) {
 		return run.Program{}, hostfs.Error(s.Path, errors.New("it is a link to something that is not part of this submission"))
 	}
 	w := c.open(ctx)
-	err := w.err
-	if err == nil {
-		c.file, err = w.Choose(marking.Wanted{Name: c.script.Program, All: c.names, Labels: c.labels[c.script.Program]})
-	}
-	if err != nil {
-		return run.Program{}, hostfs.Error(s.Path, err)
+	chosen := w.choices[c.script.Program]
+	if c.file = chosen.file; chosen.err != nil {
+		return run.Program{}, hostfs.Error(s.Path, chosen.err)
 	}
 	e, _ := w.Entry(c.file)
 	c.name = e.Path

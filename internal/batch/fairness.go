@@ -49,6 +49,9 @@ func (b *Batch) hideSecrets(ctx context.Context) {
 	drives := map[string][]scenario.File{}
 	for _, s := range b.scripts {
 		folder := s.spec.DriveFolder
+		if folder == "" || len(b.Submissions) == 1 && hostfs.IsWithin(folder, b.Submissions[0].Path) { // the student's own data
+			continue
+		}
 		if _, known := drives[folder]; !known {
 			drives[folder] = slices.DeleteFunc(slices.Clone(s.spec.Drive), func(file scenario.File) bool { return b.secrets.Has(b.Loader.DrivePath(folder, file.Path)) })
 		}

@@ -31,7 +31,14 @@ type row struct {
 type work struct {
 	*marking.Folder
 	programs *run.Submission
-	err      error
+	// choices are by the program that a script names.
+	choices map[string]choice
+}
+
+// choice is a program among a student's files, or why there is none.
+type choice struct {
+	file string
+	err  error
 }
 
 func (b *Batch) addRow(submission marking.Submission, tag string) {
@@ -54,12 +61,19 @@ func (r *row) open(ctx context.Context) *work {
 	if r.opened != nil {
 		return r.opened
 	}
-	w := &work{}
-	w.Folder, w.err = r.submission.Open(&r.Loader.Host)
-	w.programs, r.opened = &run.Submission{Tree: w.Tree, IsSecret: r.secrets.Has}, w
-	if w.err == nil {
+	folder, err := r.submission.Open(&r.Loader.Host)
+	w := &work{folder, &run.Submission{Tree: folder.Tree, IsSecret: r.secrets.Has}, map[string]choice{}}
+	if err == nil {
 		w.Outline(func(source string) assembler.Outline { return w.programs.Outline(ctx, source, r.cases[0].build(ctx)) })
 	}
+	for name, labels := range r.labels {
+		chosen := choice{err: err}
+		if err == nil {
+			chosen.file, chosen.err = w.Choose(marking.Wanted{Name: name, All: r.names, Labels: labels})
+		}
+		w.choices[name] = chosen
+	}
+	r.opened = w
 	return w
 }
 

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"com86/internal/hostfs"
@@ -19,17 +20,19 @@ type Secrets struct {
 	given, stems, contents map[string]bool
 	verdicts               sync.Map // of Has, by path
 	// real follows the links in what was given. Most runs never ask, and nothing is added once one has.
-	real func() map[string]bool
+	// Its keys are in lower case, since the host may open a file by any spelling.
+	real func() map[string]string
 }
 
 // Add adds a file, or a folder with all that is in it.
 func (s *Secrets) Add(path string) {
 	if s.given == nil {
 		s.given, s.stems, s.contents = map[string]bool{}, map[string]bool{}, map[string]bool{}
-		s.real = sync.OnceValue(func() map[string]bool {
-			paths := map[string]bool{}
+		s.real = sync.OnceValue(func() map[string]string {
+			paths := map[string]string{}
 			for path := range s.given {
-				paths[hostfs.RealPath(path)] = true
+				path = hostfs.RealPath(path)
+				paths[strings.ToLower(path)] = path
 			}
 			return paths
 		})
@@ -78,7 +81,7 @@ func (s *Secrets) has(path string) bool {
 }
 
 func (s *Secrets) holds(path string) bool {
-	for ; !s.real()[path]; path = filepath.Dir(path) {
+	for path = strings.ToLower(path); s.real()[path] == ""; path = filepath.Dir(path) {
 		if filepath.Dir(path) == path {
 			return false
 		}
@@ -94,7 +97,7 @@ func (s *Secrets) AreLinkedBy(submission Submission) bool {
 			return false
 		}
 		target := hostfs.RealPath(p.Path)
-		holdsOne := slices.ContainsFunc(slices.Collect(maps.Keys(s.real())), func(secret string) bool { return hostfs.IsWithin(secret, target) })
+		holdsOne := slices.ContainsFunc(slices.Collect(maps.Values(s.real())), func(secret string) bool { return hostfs.IsWithin(secret, target) })
 		return !hostfs.IsFolder(target) || s.holds(target) || holdsOne
 	})
 }

@@ -57,7 +57,8 @@ func (m Mark) Remark() string {
 	reason := m.Reason()
 	if i := slices.IndexFunc(m.Results, func(r Result) bool { return len(r.Findings) > 0 }); reason == "" && i >= 0 && m.Total() == 0 {
 		f := m.Results[i].Findings[0]
-		reason = display.Line(fmt.Sprintf("%s:%d: %s", filepath.Base(f.Script.Name), f.Line, strings.ReplaceAll(f.Reason, "\n", "; ")))
+		oneLine := strings.Join(strings.Fields(strings.ReplaceAll(f.Reason, "\n", "; ")), " ")
+		reason = display.Name(display.Clip(fmt.Sprintf("%s:%d: %s", filepath.Base(f.Script.Name), f.Line, oneLine)))
 	}
 	return strings.Trim(strings.Join(append([]string{reason}, m.Notes...), "; "), "; ")
 }

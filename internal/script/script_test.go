@@ -175,6 +175,7 @@ func FuzzParse(f *testing.F) {
 	f.Add([]byte("expect tones 1/2 3/on\nclick right pixel 1 2\nwait 1.5ms\nexpect cursor at 1 2\nexpect code 1 2 ff"))
 	f.Add([]byte("env A b\nexpect not match /a\\/ b/ # c\nexpect memory ds:1 11 \"a\"\nexpect output \"a\\nc\""))
 	f.Add([]byte("queue click 1 2\nexpect output not line \"é\"\nexpect register al c\nexpect line \"I wïn ☺\""))
+	f.Add([]byte("set words result -1 0x10\nset flag cf 1\npush offset result+1\ncall far 0:1\nexpect kept bx df\nuntil a\nexpect bytes ds:1 \"a\" 2"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		_, err := script.Parse("s.scn", string(data))
 		if err == nil {
