@@ -87,7 +87,7 @@ func TestHuntOverflowsALine(t *testing.T) {
 	for _, options := range []conform.SearchOptions{{Keys: keysOf("ab\r"), MaxInputs: 50_000}, {Input: `{text 99}\n`, MaxInputs: 20_000}} {
 		report := huntSource(t, source, options)
 		require.Equal(t, conform.Found, report.Verdict)
-		assert.Regexp(t, `^(sanitize; )?type "a{70}"; type "a{30}a?\\n"; expect`, bodyOf(report.Findings[0].Script))
+		assert.Regexp(t, `^(sanitize; )?type "a{70}"; type "a{30}b?\\n"; expect`, bodyOf(report.Findings[0].Script), "an a over the RET is a POPA, which runs")
 	}
 }
 

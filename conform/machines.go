@@ -55,6 +55,7 @@ func (v *verifier[S]) checkMachines(ctx context.Context) error {
 	for _, setup := range slices.Concat([]scenario.Setup{v.options.Setup}, v.options.Machines) {
 		subject, options := v.subject, v.options.Options
 		subject.Setup, options.Progress, options.Workers = setup, nil, 1
+		subject.Setup.CPU = cmp.Or(setup.CPU, v.subject.Setup.CPU)
 		checks = append(checks, machineCheck[S]{explorer: newExplorer(ctx, subject, v.model.on(setup), options), setup: setup})
 	}
 	_, err := graph.Each(ctx, v.searched.workers, len(checks), func(_, i int) (bool, error) {

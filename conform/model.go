@@ -10,6 +10,8 @@
 package conform
 
 import (
+	"cmp"
+
 	"com86/emu"
 	"com86/internal/hostfs"
 	"com86/internal/result"
@@ -48,7 +50,7 @@ type Starter[S comparable] interface {
 
 // Options adjust a check. The zero value is fine.
 type Options struct {
-	// Setup is the machine. The sanitizer is always on.
+	// Setup is the machine. The sanitizer is always on, and the CPU is a strict 8086 unless one is named.
 	Setup scenario.Setup
 	// Args become the command tail.
 	Args []string
@@ -71,6 +73,7 @@ type Options struct {
 // subject reads the drive, once for all the machines of a check.
 func (o *Options) subject(program Program) (s Subject, err error) {
 	s = Subject{Program: program, Setup: o.Setup, Args: o.Args, Env: o.Env}
+	s.Setup.CPU = cmp.Or(s.Setup.CPU, "8086")
 	if o.Drive != "" {
 		s.DriveFolder = hostfs.PathFrom("", o.Drive)
 		s.Drive, _, err = new(hostfs.Host).ReadDrive(o.Drive) // a file that DOS cannot name is not the program's concern

@@ -139,6 +139,18 @@ var dosCases = map[string]struct{ program, input string }{
 		try 3D00h, "" | try 3D00h, ` + "`a.tmp\\r`" + ` | try 3C00h, "absent\a" | try 5B00h, "a.tmp" | try 3D00h, "a.tmp\b"
 		try 3D00h, "c:/./A.tmpx" | do 21h, 4000h, 5, 1, text | outcome | try 3D41h, "..\a.tmp" | do 21h, 3F00h, 6, 1, buffer | outcome
 		try 5B00h, "long-name.text" | try 3D00h, "LONG-NAM.TEX" | .more: on 3D00h, "a.tmp" | note ax | jnc .more`},
+	"names that are amiss": {program: `make "a.tmp" | on 3900h, "d" | try 3D00h, " a.tmp" | try 3C00h, " b" | try 4E00h, " *.*" | try 3D00h, "a .t mp"
+		try 3D00h, "a.b.c" | try 3D00h, "a.b.c\x" | try 3C00h, "c++.txt" | list "c+?.*", 0 | try 3C00h, "a,b" | try 3C00h, ` + "`\\x82`" + ` | try 3C00h, ` + "`\\xA0`" + `
+		try 3900h, "e\" | try 3900h, "e/" | list "d\", 10h | try 3C00h, "d" | try 4100h, "d" | try 4100h, "x\y" | try 4100h, "q:y" | try 4300h, "x\y" | try 4300h, "x,y"
+		move "x\y", "z" | move "a.tmp", "x\y" | on 4300h, "d" | note cx | do 21h, 4600h, 1, 1 | outcome`},
+	"the label": {program: `list "x", 8 | list "c:\", 8 | list "c_*", 9 | list "b*", 9 | on 4E00h, "*.*", 0, 3Fh | note word [95h], word [9Eh]`},
+	"a file that is still open": {program: `%macro size 0 | on 4E00h, "a.tmp" | note word [9Ah] | %endmacro
+		on 3C00h, "a.tmp" | do 21h, 4000h, 5, 5, text | size | on 3D00h, "a.tmp" | do 21h, 3F00h, 6, 9, buffer | note ax | do 21h, 4202h, 6 | note ax | do 21h, 3E00h, 6
+		do 21h, 4201h, 5 | size | do 21h, 3E00h, 5 | on 3C00h, "a.tmp" | do 21h, 4000h, 5, 5000, 0 | size | do 21h, 3E00h, 5 | size`},
+	"calls that do nothing": {program: `do 21h, 1855h | note ax | do 21h, 6155h | note ax | stc | do 21h, 7303h | flag 1 | note ax | do 21h, 0DC55h | note ax
+		clc | do 21h, 6900h | flag 1`},
+	"short reads of the keyboard": {program: `%macro read 1 | do 21h, 3F00h, 0, %1, buffer | note ax, word [buffer] | %endmacro
+		read 1 | read 1 | read 1 | read 2 | read 2 | read 3 | do 21h, 0800h | note ax | do 21h, 0800h | note ax`, input: "key y Enter Backspace a Backspace b c d Enter Enter F11"},
 	"extended opening": {program: `%macro open 2 | path si, %2 | do 21h, 6C00h, 2, 0, %1 | note ax, cx | flag 1 | %endmacro
 		open 01h, "x" | open 10h, "x" | open 11h, "x" | open 12h, "x" | open 03h, "x"
 		mov word [buffer], "\" | do 21h, 5A00h, 0, 0, buffer | note ax | do 21h, 3D00h, 0, 0, buffer | note ax`},

@@ -80,6 +80,11 @@ type speaker struct {
 	hasLow bool
 }
 
+func newJournal(page scenario.CodePage) journal {
+	const beepPeriod = 1320 // as the BIOS leaves the timer
+	return journal{speaker: speaker{count: beepPeriod}, output: scenario.Transcript{CodePage: page}}
+}
+
 func (s *speaker) hz() int {
 	if !s.on || s.once {
 		return 0

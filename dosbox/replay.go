@@ -54,7 +54,7 @@ func (s *Session) replayPath(path []scenario.Event, visit func(event int) error)
 // or a child program, that takes a new DOSBox.
 func (s *Session) restart() error {
 	s.keyboard = keyboard{}
-	s.journal = journal{output: scenario.Transcript{CodePage: s.journal.output.CodePage}}
+	s.journal = newJournal(s.journal.output.CodePage)
 	if s.status.Tainted != 0 {
 		if err := s.Close(); err != nil {
 			return err

@@ -75,7 +75,7 @@ func Start(ctx context.Context, image []byte, options Options) (*Session, error)
 	}
 	headless := []string{"SDL_VIDEODRIVER=dummy", "SDL_AUDIODRIVER=dummy"}
 	s := &Session{
-		journal: journal{output: scenario.Transcript{CodePage: options.CodePage}},
+		journal: newJournal(options.CodePage),
 		ctx:     ctx,
 		launch:  launch{settings: headlessSettings, launcher: code, drive: drive, hostEnv: headless},
 		image:   image,

@@ -185,9 +185,8 @@ func (m *Machine) repeat(log *eventLog, end uint64) error {
 
 // explainStop is the diagnosis that a stop gives by itself.
 func (m *Machine) explainStop(stop *Stop) (note sanitize.Note, ok bool) {
-	const twoByteOpcode, nearConditionalJumps = 0x0F, 0x80
-	switch code := m.instructionAt(stop.At).Code; {
-	case stop.Cause == LaterCPU && code[0] == twoByteOpcode && code[1]&0xF0 == nearConditionalJumps:
+	switch {
+	case stop.Cause == LaterCPU && m.cpu.OpcodeAt(stop.At).IsLongBranch():
 		return sanitize.Note{At: stop.At, Certain: true, Text: "an 8086's conditional jump reaches only 128 bytes, so the assembler has used the 386's form; " +
 			"take out the line that asks for a 386 (to NASM itself, say CPU 8086), or jump on the opposite condition over a JMP"}, true
 	case stop.Cause == BudgetSpent:

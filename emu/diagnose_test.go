@@ -62,7 +62,6 @@ func TestDiagnosesNameTheMistakeAtItsLine(t *testing.T) {
 		"a: call f | b: mov cx, 99 | c: loop c | jmp a | f: mov cl, 9 | loop $ | ret":      `^mistake: endless loop: .* from 0192:0100 to here.*\n.*0192:0108: jmp`,
 		"a: mov cx, 5 | loop a":                                                            `endless loop.*LOOP counts in CX`,
 		"xor cx, cx | mov ah, 2 | mov dl, 13 | a: int 21h | loop a | ret":                  `^possible mistake: this LOOP is reached with CX = 0`,
-		"cpu 386 | jz a | times 200 nop | a: ret":                                          `386's form; take out the line that asks for a 386`,
 		"mov ah, 9 | int 21 | ret":                                                         `INT 21 in decimal`,
 		"mov ah, 2 | mov dl, 5 | int 21h | ret":                                            `add '0'`,
 		"mov dx, b | mov ah, 0Ah | int 21h | ret | b: times 9 db 0":                        `must be its size`,

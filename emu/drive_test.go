@@ -36,7 +36,7 @@ func TestChangesAreListed(t *testing.T) {
 		on 3900h, folder | on 3C00h, new | on 4100h, gone
 		on 3D01h, same | xchg bx, ax | inc cx | on 4000h, same | on 3E00h, 0 | on 3D01h, old | xchg bx, ax | on 4000h, same
 		mov ah, 0 | int 16h | ret
-		folder: db 'new', 0 | new: db 'new\caf', 82h, 0 | gone: db 'gone', 0 | same: db 'same', 0 | old: db 'a/old', 0`)
+		folder: db 'new', 0 | new: db 'new\caf', 0A0h, 0 | gone: db 'gone', 0 | same: db 'same', 0 | old: db 'a/old', 0`)
 	then := time.Date(1991, 6, 11, 12, 30, 58, 0, time.UTC)
 	old := []byte("old")
 	m := newMachine(t, image, emu.Options{Name: "some/where/p.com", Drive: []scenario.File{
@@ -47,11 +47,11 @@ func TestChangesAreListed(t *testing.T) {
 	start := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 	assert.Equal(t, []scenario.File{
 		{Path: `A\OLD`, Data: []byte("sld"), Modified: start}, {Path: "NEW", Folder: true, Modified: start},
-		{Path: `NEW\CAFé`, Data: []byte{}, Modified: start},
+		{Path: `NEW\CAFá`, Data: []byte{}, Modified: start},
 	}, m.ChangedFiles())
 	assert.Equal(t, "old", string(old), "the caller's data")
 	assert.Equal(t, []string{"GONE"}, m.DeletedFiles())
-	assert.Equal(t, []string{`NEW\CAFé`, `A\OLD`}, m.UnfinishedFiles())
+	assert.Equal(t, []string{`NEW\CAFá`, `A\OLD`}, m.UnfinishedFiles())
 	play(t, m, "key a\nexpect exit 0")
 	assert.Empty(t, m.UnfinishedFiles())
 

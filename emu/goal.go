@@ -95,7 +95,7 @@ func (w *goalWatcher) Observe(step *cpu.Step) error {
 		step.Dismiss = flow == cpu.GoesOn
 		w.ended = isThere && flow != cpu.GoesOn || w.returnsAstray(flow)
 	} else {
-		branchesThere := step.Branch && next.Plus(int(int8(c.Peek(next.Plus(-1))))).Linear() == target
+		branchesThere := step.Branch && c.BranchTarget(step).Linear() == target
 		step.Dismiss = flow == cpu.GoesOn && !isThere && !branchesThere && next.Linear() != target && step.At.Linear() != target
 		m.isLeaving = m.isLeaving && (step.At.Linear() != target || step.Length == 0 || c.Unfinished(step))
 		w.ended = isThere && !m.isLeaving

@@ -74,12 +74,14 @@ func TestWhatAFrameCannotShowIsNamed(t *testing.T) {
 	for want, program := range map[string]string{
 		"another number of rows":                    "mov ax, 1112h | int 10h | mov ah, 0 | int 16h",
 		"OUT of 06h to port 3C5h (the VGA's planes": "mov ax, 13h | int 10h | mov dx, 3C4h | mov ax, 0604h | out dx, ax",
-		"graphics mode of the CGA":                  "mov dx, 3D8h | mov al, 0Ah | out dx, al",
 	} {
 		stop := runToStop(t, newMachine(t, com(t, program), emu.Options{}))
 		assert.Equal(t, emu.Unsupported, stop.Cause)
 		assert.ErrorContains(t, stop, want)
 	}
+	const cgaGraphics = "mov dx, 3D8h | mov al, 0Ah | out dx, al | mov al, 0" + exitWithAL
+	assert.ErrorContains(t, runToStop(t, newMachine(t, com(t, cgaGraphics), emu.Options{Setup: scenario.Setup{CGA: true}})), "graphics mode of the CGA")
+	play(t, newMachine(t, com(t, cgaGraphics), emu.Options{}), "expect exit 0")
 	probe := "mov ax, 1112h | int 10h | mov ax, 1130h | int 10h | mov ax, 3 | int 10h | mov al, dl"
 	play(t, newMachine(t, com(t, probe+exitWithAL), emu.Options{}), "expect exit 49")
 }
@@ -103,4 +105,34 @@ func TestWhatASerialPortSendsIsATweak(t *testing.T) {
 		"| mov dl, 0F8h | out dx, al | key: mov ah, 0 | int 16h | ret"), emu.Options{})
 	play(t, m, "expect untweaked\nkey a")
 	assert.Equal(t, "sent to a serial port", m.Tweak())
+}
+
+func TestASlowTimerHandlerShutsOutNoKey(t *testing.T) {
+	const (
+		hookTimer = "mov ax, 2508h | mov dx, frame | int 21h | "
+		slowly    = "mov si, 3 | .on: mov cx, 50000 | loop $ | dec si | jnz .on | "
+		ends      = "mov al, 20h | out 20h, al | "
+		frame     = "frame: push ax | dec byte [cs:frames] | jz lost | "
+		rest      = "pop ax | iret | lost: mov ax, 4C01h | int 21h | frames: db 20"
+	)
+	for name, program := range map[string]string{
+		"the main loop reads it": hookTimer + "again: mov ah, 1 | int 16h | jz again | mov ax, 4C00h | int 21h | " + frame + slowly + ends + rest,
+		"a handler reads it, and the timer's ends its interrupt first": hookTimer +
+			"mov ax, 2509h | mov dx, key | int 21h | jmp $ | key: mov ax, 4C00h | int 21h | " + frame + ends + slowly + rest,
+	} {
+		assert.NoError(t, playScript(t, newMachine(t, com(t, program), emu.Options{}), "wait 2\nkey Space\nexpect exit 0"), name)
+	}
+}
+
+func TestWhatTheBIOSLeavesInTheChips(t *testing.T) {
+	const readKey = "mov ah, 0 | int 16h | "
+	for name, c := range map[string]struct{ program, script string }{
+		"a pitch":                     {readKey + "mov al, 3 | out 61h, al | " + readKey, "key a\nexpect tones 904/on"},
+		"the cursor's lines on a VGA": {"mov dx, 3D4h | mov ax, 0C0Ah | out dx, ax | " + readKey, "expect cursor at 0 0"},
+		"no click of the middle button": {
+			readKey + "mov ax, 5 | mov bx, 2 | int 33h | mov al, bl" + exitWithAL, "click right 10 10\nkey a\nexpect exit 0",
+		},
+	} {
+		assert.NoError(t, playScript(t, newMachine(t, com(t, c.program), emu.Options{}), c.script), name)
+	}
 }

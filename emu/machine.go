@@ -124,7 +124,7 @@ type Machine struct {
 }
 
 var models = map[string]cpu.Model{
-	"": cpu.Strict8086, "8086": cpu.Strict8086, "186": cpu.Intel186, "silicon": cpu.Silicon8086,
+	"": cpu.Extended8086, "auto": cpu.Extended8086, "8086": cpu.Strict8086, "186": cpu.Intel186, "silicon": cpu.Silicon8086,
 }
 
 // spareCPUs holds those of recycled machines. A new one is 7 MB for the system to clear.
@@ -144,7 +144,7 @@ func newCPU(model cpu.Model) *cpu.CPU {
 func New(ctx context.Context, image []byte, options Options) (*Machine, error) {
 	model, ok := models[options.CPU]
 	if !ok {
-		return nil, fmt.Errorf("unknown CPU %q: choose 8086, 186 or silicon", options.CPU)
+		return nil, fmt.Errorf("unknown CPU %q: choose auto, 8086, 186 or silicon", options.CPU)
 	}
 	m := &Machine{cpu: newCPU(model), image: image, options: options, ctx: ctx}
 	m.output.CodePage = options.CodePage

@@ -66,7 +66,7 @@ func TestStopsSayWhy(t *testing.T) {
 		{"in al, 92h", emu.Unsupported, "port 92h"},
 		{"mov dx, 378h | out dx, al", emu.Unsupported, "port 378h"},
 		{"mov ax, 3000h | mov ds, ax | mov ah, 9 | int 21h", emu.Unsupported, "no $ ends"},
-		{"nop | db 0C1h, 0E0h, 4", emu.LaterCPU, `"shl ax, 4" needs a 186`},
+		{"db 0Fh, 31h", emu.LaterCPU, `"rdtsc" needs a Pentium`},
 		{"db 66h, 40h", emu.LaterCPU, `"inc eax" needs a 386`},
 		{"db 0FFh, 0FFh", emu.BadInstruction, "undefined opcode FF"},
 		{"cli | hlt", emu.Halted, "nothing can wake"},

@@ -228,7 +228,7 @@ func (m *Machine) selectCGAMode(value byte) (supported bool) {
 	if m.options.CGA {
 		m.chips.Video.WriteCGAMode(value)
 	}
-	return value&graphics == 0
+	return value&graphics == 0 || !m.options.CGA
 }
 
 func (m *Machine) selectCGAColour(value byte) {

@@ -22,7 +22,7 @@ const (
 	InputEnded           // it waits for input, and there is no more
 	DivideError          // and it has no handler for one
 	Unsupported          // a service, port or video mode
-	LaterCPU             // an instruction of the 186, 286, 386 or 8087
+	LaterCPU             // an instruction of a later chip than the model, or of the 8087
 	BadInstruction       // an opcode that no processor defines
 	Halted               // for good
 	Finding              // of the sanitizer
@@ -113,7 +113,7 @@ func (m *Machine) refusal(chip string) *Stop {
 	if chip == "" {
 		return m.stoppedAfter(history, BadInstruction, fmt.Sprintf("undefined opcode %02X (%s)", in.Code[0], text))
 	}
-	needed := cmp.Or(map[string]string{"186": "a 186 (--cpu 186 allows it)", "8087": "an 8087"}[chip], "a "+chip)
+	needed := cmp.Or(map[string]string{"186": "a 186, and the CPU is set to 8086", "8087": "an 8087"}[chip], "a "+chip)
 	return m.stoppedAfter(history, LaterCPU, fmt.Sprintf(`later CPU: "%s" needs %s`, text, needed))
 }
 

@@ -130,10 +130,9 @@ const (
 
 func (m Mouse) String() string { return [...]string{"driver", "none", "null"}[m] }
 
-// Setup is the machine that a script asks for. The zero value is a strict 8086
-// with a mouse.
+// Setup is the machine that a script asks for. The zero value is the usual one, with a mouse.
 type Setup struct {
-	// CPU is "8086" or empty, "186", or "silicon".
+	// CPU is "auto" or empty, "8086", "186", or "silicon".
 	CPU   string
 	Mouse Mouse
 	// Sanitize stops the program at behaviour that works only by luck.

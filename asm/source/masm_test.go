@@ -147,7 +147,7 @@ func TestProgramsRun(t *testing.T) {
 
 func TestPushingANumberOnAn8086ChangesNothingElse(t *testing.T) {
 	p := build(t, source.MASM, inCOM("mov ax, 1 | mov bp, 2 | stc | push 1234h | pop bx | int 20h"))
-	assert.False(t, p.Needs186)
+	assert.NotContains(t, string(p.Image), "\x68\x34\x12", "the 186's PUSH")
 	_, machine := run(t, p, "")
 	r, err := machine.Registers()
 	require.NoError(t, err)

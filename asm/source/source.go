@@ -37,8 +37,6 @@ type Program struct {
 	Image   []byte
 	Symbols *disasm.Map
 	Dialect Dialect
-	// Needs186 says that the source has asked for the instructions of a 186, and uses them.
-	Needs186 bool
 	// NamesStart says that it tells where the program starts, by END, .STARTUP or ORG, as a module or an include does not.
 	NamesStart bool
 	Warnings   []Message
@@ -84,7 +82,7 @@ func Assemble(ctx context.Context, fsys fs.FS, name string, options Options) (*P
 	}
 	return &Program{
 		Image: chosen.result.Image, Symbols: chosen.Map(chosen.result), Dialect: chosen.dialect,
-		Needs186: chosen.Needs186, NamesStart: chosen.NamesStart, Warnings: messages(chosen.Warnings, true), Files: j.files.Paths(),
+		NamesStart: chosen.NamesStart, Warnings: messages(chosen.Warnings, true), Files: j.files.Paths(),
 	}, nil
 }
 

@@ -41,7 +41,7 @@ func build(tb testing.TB, dialect source.Dialect, text string, others ...string)
 func run(t *testing.T, program *source.Program, keys string) (printed string, machine *emu.Machine) {
 	t.Helper()
 	var out strings.Builder
-	machine, err := emu.New(t.Context(), program.Image, emu.Options{Setup: scenario.Setup{CPU: "186"}, Stdout: &out, MaxSteps: 100_000})
+	machine, err := emu.New(t.Context(), program.Image, emu.Options{Stdout: &out, MaxSteps: 100_000})
 	require.NoError(t, err)
 	require.NoError(t, machine.Send(scenario.Resume()))
 	for _, char := range []byte(keys) {

@@ -58,7 +58,7 @@ func (p parsed[T]) String() string { return fmt.Sprint(*p.value) }
 func (parsed[T]) Type() string     { return "string" }
 
 func (f *machineFlags) addCPUTo(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.Base.Setup.CPU, "cpu", "", "`MODEL`: 8086 (strict, the default), 186, or silicon (the 8086 with its undocumented aliases)")
+	cmd.Flags().StringVar(&f.Base.Setup.CPU, "cpu", "", "`MODEL`: auto (the default: an 8086 that also takes the 186's instructions and long jumps), 8086, 186, or silicon")
 }
 
 func (f *machineFlags) addSanitizeTo(cmd *cobra.Command) {

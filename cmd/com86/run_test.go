@@ -88,8 +88,8 @@ func TestRunSaysWhyItStopped(t *testing.T) {
 	assert.Contains(t, got.stderr, "last instructions")
 
 	later := program(t, dir, "186.COM", "cpu 186 | push 0 | ret")
-	assert.Contains(t, com86(t, "", "run", later).stderr, `"push 0" needs a 186`)
-	assert.Contains(t, com86(t, "", "run", "--cpu", "186", "--trace", later).stderr, "SP=FFFC")
+	assert.Contains(t, com86(t, "", "run", "--cpu", "8086", later).stderr, `"push 0" needs a 186`)
+	assert.Contains(t, com86(t, "", "run", "--trace", later).stderr, "SP=FFFC")
 }
 
 // upperCaser copies in.txt to data\out.txt in capitals, deletes the first, and ends by whatever follows.

@@ -53,8 +53,13 @@ func TestYourOwnSourceReadsLibrariesButNoOtherFileFromOutside(t *testing.T) {
 	assert.Contains(t, com86(t, "", "run", "--include", "gone", "b.asm").stderr, "no such folder")
 }
 
-func TestASourceThatAsksForA186GetsOne(t *testing.T) {
-	inFolder(t, "a.asm", ".model tiny\n.286\n.code\n.startup\npusha\npopa\nret\nend")
-	assert.Zero(t, com86(t, "", "run", "a.asm").code)
-	assert.Equal(t, exitStopped, com86(t, "", "run", "--cpu", "8086", "a.asm").code)
+func TestTheUsualCPUTakesWhatAssemblersEmitUnasked(t *testing.T) {
+	inFolder(t, "a.asm", ".model tiny\n.286\n.code\n.startup\npusha\npopa\nret\nend",
+		"b.asm", "cpu 386\norg 100h\nxor ax, ax\njnz far_off\njz far_off\ntimes 200 db 0FFh\nfar_off: ret",
+		"b.scn", "program b.asm\nuntil far_off\nexpect exit 0")
+	for name, advice := range map[string]string{"a.asm": "needs a 186", "b.asm": "386's form; take out the line that asks for a 386"} {
+		assert.Zero(t, com86(t, "", "run", name).code, name)
+		assert.Contains(t, com86(t, "", "run", "--cpu", "8086", name).stderr, advice)
+	}
+	assert.Contains(t, com86(t, "", "test", "--coverage", "out", "b.scn").stdout, "2 of 4 branch directions")
 }

@@ -59,7 +59,7 @@ func TestAFailurePrintsTheCounterexample(t *testing.T) {
 	var running sync.WaitGroup
 	running.Go(func() { conformtest.Verify(test, program, exitsWith(8), oneMachine) })
 	running.Wait()
-	assert.Contains(t, test.message, "program WAIT.COM\nkey Esc\nexpect exit 8\n")
+	assert.Contains(t, test.message, "program WAIT.COM\ncpu 8086\nkey Esc\nexpect exit 8\n")
 }
 
 func TestAFileWithItsMapInDOSBox(t *testing.T) {

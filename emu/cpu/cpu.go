@@ -16,6 +16,9 @@ const (
 	Intel186
 	// Silicon8086 does what the chip does, aliases and all.
 	Silicon8086
+	// Extended8086 adds what assemblers emit without being asked: the 80186's instructions and
+	// the 386's long conditional jump. What the 8086 has, it does as the 8086 does.
+	Extended8086
 )
 
 // Ports is what IN and OUT talk to. An error ends [CPU.Run].
@@ -245,8 +248,8 @@ func (c *CPU) needsRun() bool {
 
 // OpcodeError reports an instruction that the chosen [Model] lacks.
 type OpcodeError struct {
-	// Needs is the first chip that has it: "186", "286", "386" or "8087". It is
-	// empty if none has.
+	// Needs is the first chip that has it: "186" to "486", "Pentium", "later Pentium" or
+	// "8087". It is empty if none has.
 	Needs string
 }
 

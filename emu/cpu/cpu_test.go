@@ -195,19 +195,30 @@ func TestStrictModelsNameTheProcessor(t *testing.T) {
 	for code, needs := range map[string]string{
 		"\x60": "186", "\x6A\x01": "186", "\xC1\xE0\x04": "186", "\xC8\x00\x00\x00": "186", "\x26\x6C": "186",
 		"\x63\xC0": "286", "\x0F\x01\xE0": "286", "\x0F\x84\x00\x00": "386", "\x66\x40": "386", "\x8E\xE0": "386",
+		"\x0F\xB6\xC0": "386", "\x0F\xC8": "486", "\x0F\x31": "Pentium", "\x0F\x44\xC0": "later Pentium", "\x0F\x0B": "",
 		"\xD9\xE8": "8087", "\x8E\xC8": "", "\xFF\xF8": "", "\xD0\xF0": "", "\x8D\xC0": "",
 		"\xFE\xD0": "", "\xFE\x18": "", "\xFE\xE0": "", "\xFE\x28": "", "\xFE\xF0": "", "\xFE\xF8": "",
 	} {
-		for _, model := range []cpu.Model{cpu.Strict8086, cpu.Intel186} {
+		for _, model := range []cpu.Model{cpu.Strict8086, cpu.Intel186, cpu.Extended8086} {
 			c := loadBytes(model, []byte(code))
 			var refused *cpu.OpcodeError
-			if err := c.Run(1); needs == "186" && model == cpu.Intel186 {
+			isLongBranch := code[:min(len(code), 2)] == "\x0F\x84"
+			if err := c.Run(1); needs == "186" && model != cpu.Strict8086 || isLongBranch && model == cpu.Extended8086 {
 				require.NoError(t, err)
 			} else if assert.ErrorAs(t, err, &refused, "% X", code) {
 				assert.Equal(t, needs, refused.Needs, "% X", code)
 				assert.EqualValues(t, Origin, c.IP)
 			}
 		}
+	}
+}
+
+func TestTheExtended8086MasksOnlyTheShiftCountsThatAn8086Lacks(t *testing.T) {
+	const movAX1, movCL33 = "\xB8\x01\x00", "\xB1\x21"
+	for shift, want := range map[string]uint16{"\xD3\xE0": 0, "\xC1\xE0\x21": 2} {
+		c := loadBytes(cpu.Extended8086, []byte(movAX1+movCL33+shift))
+		require.NoError(t, c.Run(3))
+		assert.Equal(t, want, c.Reg(cpu.AX), "% X", shift)
 	}
 }
 

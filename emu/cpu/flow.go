@@ -30,6 +30,23 @@ func (o Opcode) IsString() bool {
 	return b >= 0xA4 && b <= 0xA7 || b >= 0xAA && b <= 0xAF || b >= 0x6C && b <= 0x6F
 }
 
+// IsLongBranch is for the 386's conditional jump, whose distance is a word.
+func (o Opcode) IsLongBranch() bool { return o.First == 0x0F && o.Second&0xF0 == 0x80 }
+
+// BranchesOnFlags is for the conditional jumps, LOOPNE and LOOPE.
+func (o Opcode) BranchesOnFlags() bool {
+	return o.First&0xF0 == 0x70 || o.First&^1 == 0xE0 || o.IsLongBranch()
+}
+
+// BranchTarget is where a step that was a branch goes if it is taken.
+func (c *CPU) BranchTarget(step *Step) Address {
+	next := step.At.Plus(int(step.Length))
+	if c.OpcodeAt(step.At).IsLongBranch() {
+		return next.Plus(int(c.PeekWord(next.Plus(-2))))
+	}
+	return next.Plus(int(int8(c.Peek(next.Plus(-1)))))
+}
+
 // Repeats is for a string instruction with a REP.
 func (o Opcode) Repeats() bool { return o.hasRepeat && o.IsString() }
 

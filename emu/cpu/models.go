@@ -10,10 +10,32 @@ const (
 	chip186
 	chip286
 	chip386
+	chip486
+	chipPentium
+	chipLaterPentium
 	chip8087
 )
 
-func (c chip) String() string { return [...]string{"", "186", "286", "386", "8087"}[c] }
+func (c chip) String() string {
+	return [...]string{"", "186", "286", "386", "486", "Pentium", "later Pentium", "8087"}[c]
+}
+
+// chipOfTwoByteOpcode goes by the byte after 0F.
+func chipOfTwoByteOpcode(b byte) chip {
+	switch {
+	case b == 0x04, b == 0x0A, b == 0x0B, b == 0x0C, b == 0xA6, b == 0xA7, b == 0xB9, b == 0xFF:
+		return noChip
+	case b <= 0x06:
+		return chip286
+	case b == 0x08, b == 0x09, b == 0xB0, b == 0xB1, b == 0xC0, b == 0xC1, b&0xF8 == 0xC8:
+		return chip486
+	case b >= 0x30 && b <= 0x32, b == 0xA2, b == 0xAA, b == 0xC7:
+		return chipPentium
+	case b == 0x07, b&0xF8 == 0x20, b&0xC0 == 0x80 && b != 0xAE && b != 0xB8:
+		return chip386
+	}
+	return chipLaterPentium
+}
 
 func (dec *decoder) refuse(needs chip) kind {
 	dec.d.sub, dec.d.effects = byte(needs), 0
@@ -27,16 +49,17 @@ func (dec *decoder) undefined(opcode byte) kind {
 	}
 	switch opcode {
 	case 0x0F:
-		if dec.byte() <= 6 {
-			return dec.refuse(chip286)
+		second := dec.byte()
+		if dec.c.model == Extended8086 && (Opcode{First: opcode, Second: second}).IsLongBranch() {
+			return dec.relative(jo+kind(second&15), word)
 		}
-		return dec.refuse(chip386)
+		return dec.refuse(chipOfTwoByteOpcode(second))
 	case 0x63:
 		return dec.refuse(chip286)
 	case 0x64, 0x65, 0x66, 0x67, 0xF1:
 		return dec.refuse(chip386)
 	}
-	if dec.c.model != Intel186 {
+	if dec.c.model == Strict8086 {
 		return dec.refuse(chip186)
 	}
 	return dec.instruction186(opcode)

@@ -284,7 +284,7 @@ func (dec *decoder) shiftGroup(opcode byte) kind {
 	dec.modRM()
 	switch opcode &^ 1 {
 	case 0xC0:
-		dec.immediate(unsignedByte)
+		o.immediate = dec.number(unsignedByte) & 0x1F // as does every chip that has this form
 	case 0xD0:
 		o.immediate = 1
 	default:

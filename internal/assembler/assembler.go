@@ -42,9 +42,8 @@ type Built struct {
 	MapError error
 	// Warnings is what the assembler had to say.
 	Warnings string
-	// Only com86's own assembler knows the rest; see [source.Program].
-	Dialect  source.Dialect
-	Needs186 bool
+	// Dialect is known only to com86's own assembler.
+	Dialect source.Dialect
 }
 
 // Error is a source that does not assemble or link.
@@ -74,7 +73,7 @@ func BuiltIn(ctx context.Context, job Job) (*Built, error) {
 	} else if err != nil {
 		return nil, hostfs.Error(job.Path, err)
 	}
-	return &Built{Image: p.Image, Symbols: p.Symbols, Warnings: source.Format(p.Warnings), Dialect: p.Dialect, Needs186: p.Needs186}, nil
+	return &Built{Image: p.Image, Symbols: p.Symbols, Warnings: source.Format(p.Warnings), Dialect: p.Dialect}, nil
 }
 
 // Outline is what a source turns out to be.

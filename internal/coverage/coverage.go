@@ -133,9 +133,13 @@ func (c *Coverage) count(address int, hit emu.Hit) {
 	c.Executed++
 }
 
-// isBranch recognises the conditional jumps, 70h to 7Fh, and the loops, E0h to E3h.
+// isBranch recognises the conditional jumps, 70h to 7Fh or 0Fh 80h to 8Fh, and the loops, E0h to E3h.
 func isBranch(instruction []byte) bool {
-	return len(instruction) > 0 && (instruction[0]&0xF0 == 0x70 || instruction[0]&0xFC == 0xE0)
+	if len(instruction) < 2 {
+		return false
+	}
+	first, second := instruction[0], instruction[1]
+	return first&0xF0 == 0x70 || first == 0x0F && second&0xF0 == 0x80 || first&0xFC == 0xE0
 }
 
 // String gives the counts, and where the first stretches start that were not run.

@@ -80,7 +80,7 @@ func (l *Loader) build(ctx context.Context, job assembler.Job) (Program, error) 
 	}
 	return Program{
 		Name: job.Path, Image: built.Image, Symbols: built.Symbols, MapError: built.MapError,
-		Warnings: built.Warnings, Dialect: built.Dialect, Needs186: built.Needs186,
+		Warnings: built.Warnings, Dialect: built.Dialect,
 	}, nil
 }
 

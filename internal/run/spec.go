@@ -37,7 +37,6 @@ type Program struct {
 	// The rest is what the assembler has said of a source; see [source.Program].
 	Warnings string
 	Dialect  source.Dialect
-	Needs186 bool
 }
 
 // Assembled is a program that Go code has built.
@@ -81,9 +80,6 @@ type Spec struct {
 // Start loads the program into the interpreter. The options say all that the spec does not.
 func (s Spec) Start(ctx context.Context, options emu.Options) (*emu.Machine, error) {
 	options.Setup, options.Args, options.Env, options.Drive = s.Setup, s.Setup.CodePage.In437(s.Args...), s.Setup.CodePage.In437(s.Env...), s.Drive
-	if s.Program.Needs186 {
-		options.CPU = cmp.Or(options.CPU, "186")
-	}
 	options.Name, options.Symbols = cmp.Or(options.Name, s.Program.FileName()), s.Program.Symbols
 	machine, err := emu.New(ctx, s.Program.Image, options)
 	if s.Program.Name != "" {

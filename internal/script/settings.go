@@ -41,7 +41,7 @@ var settings = map[string]func(*Script, *arguments){
 	"include":  func(s *Script, a *arguments) { s.Source.Include = append(s.Source.Include, a.fileName("")) },
 	"codepage": parseCodePage,
 	"cpu": func(s *Script, a *arguments) {
-		models := []string{"8086", "186", "silicon"}
+		models := []string{"auto", "8086", "186", "silicon"}
 		s.Setup.CPU = models[a.choice(models...)]
 	},
 	"machine":  func(s *Script, a *arguments) { s.Setup.IBM = a.choice("dosbox", "ibm") == 1 },

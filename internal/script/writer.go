@@ -102,7 +102,7 @@ func SetupLines(setup scenario.Setup) (lines []string) {
 			lines = append(lines, line)
 		}
 	}
-	add(setup.CPU != "" && setup.CPU != "8086", "cpu "+setup.CPU)
+	add(setup.CPU != "", "cpu "+setup.CPU)
 	add(setup.IBM, "machine ibm")
 	add(setup.Mouse != scenario.MouseDriver, "mouse "+setup.Mouse.String())
 	add(setup.CodePage != 0, "codepage "+setup.CodePage.String())

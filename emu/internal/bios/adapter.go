@@ -74,9 +74,11 @@ func (b *BIOS) chooseScanLines() error {
 	return b.acknowledge()
 }
 
+// cursorUnscaled is the video option by which a cursor's lines are not taken for a CGA's.
+const cursorUnscaled = 0x01
+
 func (b *BIOS) chooseCursorScaling() error {
-	const unscaled = 0x01
-	b.setDataBits(dataVideoOptions, unscaled, b.CPU.Reg8(cpu.AL) == 1)
+	b.setDataBits(dataVideoOptions, cursorUnscaled, b.CPU.Reg8(cpu.AL) == 1)
 	return b.acknowledge()
 }
 

@@ -53,7 +53,8 @@ func TestWhereIBMDiffersFromDOSBox(t *testing.T) {
 		observe     func(p pc) uint16
 		dosbox, ibm uint16
 	}{
-		"AX after moving the cursor": {func(p pc) uint16 { return p.call(video, 0x0241)[0] }, 0x0241, 0x0300},
+		"AX after moving the cursor":        {func(p pc) uint16 { return p.call(video, 0x0241)[0] }, 0x0241, 0x0300},
+		"AX after a poll that finds no key": {func(p pc) uint16 { return p.call(keyboard, 0x0155)[0] }, 0x0155, 0},
 		"AX after a pixel": {func(p pc) uint16 {
 			p.call(video, 0x0013)
 			return p.call(video, 0x0C05)[0]

@@ -101,8 +101,16 @@ func (k Key) enhanced() Key {
 	return k
 }
 
-// DropEnhancedKeys discards keys up to the first that has a [Key.Original].
-func (b *BIOS) DropEnhancedKeys() {
+// ForDOS is the key as DOS's console reads it: by function 10h, but with no mark for a grey key.
+func (k Key) ForDOS() Key {
+	if k.Scan() != 0 && k.Char() == greyMark {
+		return keyOf(k.Scan(), 0)
+	}
+	return k.enhanced()
+}
+
+// dropEnhancedKeys discards keys up to the first that has a [Key.Original].
+func (b *BIOS) dropEnhancedKeys() {
 	const longestRing = 1 << 15
 	for range longestRing {
 		key, waiting := b.PeekKey()
@@ -132,7 +140,7 @@ var keyboardFunctions = functions{
 func (b *BIOS) keyboardService() error { return b.dispatch(vectorKeyboard, &keyboardFunctions) }
 
 func (b *BIOS) readOriginalKey() error {
-	b.DropEnhancedKeys()
+	b.dropEnhancedKeys()
 	key, waiting := b.TakeKey()
 	original, _ := key.Original()
 	return b.answerRead(original, waiting)
@@ -152,7 +160,7 @@ func (b *BIOS) answerRead(key Key, waiting bool) error {
 }
 
 func (b *BIOS) pollOriginalKey() error {
-	b.DropEnhancedKeys()
+	b.dropEnhancedKeys()
 	key, waiting := b.PeekKey()
 	original, _ := key.Original()
 	return b.answerPoll(original, waiting)
@@ -168,8 +176,8 @@ func (b *BIOS) answerPoll(key Key, waiting bool) error {
 		return err
 	}
 	b.ReturnFlag(cpu.ZF, !waiting)
-	b.ReturnFlag(cpu.IF, true) // a BIOS returns its own flags here, not the caller's
-	if waiting {
+	b.ReturnFlag(cpu.IF, true)   // a BIOS returns its own flags here, not the caller's
+	if waiting || b.config.IBM { // IBM's BIOS loads AX from the buffer, even if that is empty
 		b.CPU.SetReg(cpu.AX, uint16(key))
 	}
 	return nil

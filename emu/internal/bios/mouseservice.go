@@ -118,7 +118,10 @@ func (b *BIOS) getReleases() error {
 }
 
 func (b *BIOS) getButtonLog(logs *[2]buttonLog) error {
-	log := &logs[min(b.CPU.Reg(cpu.BX), 1)]
+	log := new(buttonLog) // of the middle button, which is never pressed
+	if button := int(b.CPU.Reg(cpu.BX)); button < len(logs) {
+		log = &logs[button]
+	}
 	if log.count > 0 {
 		b.TookInput()
 	} else if err := b.PollInput(); err != nil {

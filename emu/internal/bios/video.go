@@ -172,6 +172,9 @@ func (b *BIOS) setCursorShape(shape uint16) {
 		top = top&chip.CursorBlinkBits | bottom
 		bottom = 15
 	}
+	if shape == chip.UsualCursorShape && !b.graphics() && b.data(dataVideoOptions)&cursorUnscaled == 0 {
+		top, bottom = chip.VGAUnderline>>8, chip.VGAUnderline&0xFF
+	}
 	b.chips.Video.ShapeCursor(top, bottom)
 }
 

@@ -21,6 +21,11 @@ type InterruptController struct {
 	inService byte // until the handler sends an end of interrupt
 	mask      byte
 
+	// The machine is slower than the PCs that programs are written on, so a timer's handler may outlast its tick
+	// here alone. These two keep it from shutting out all else.
+	overtaken    byte // the requests that waited while the timer's was last taken
+	timerOverran bool // the latest tick came while the one before was in service
+
 	vectorShift     byte // from the BIOS's base
 	endsByItself    bool
 	readsInService  bool // the command port gives that register, not the requests
@@ -33,11 +38,22 @@ const biosVectorBase = 8
 
 func highestPriority(lines byte) Line { return Line(bits.TrailingZeros8(lines)) }
 
-// Raise requests an interrupt on a line.
-func (c *InterruptController) Raise(line Line) { c.requests |= 1 << line }
+// Raise requests an interrupt on a line. Of the ticks that come in a row while the timer is in service, only the first counts.
+func (c *InterruptController) Raise(line Line) {
+	if line == TimerLine {
+		again := c.timerOverran
+		if c.timerOverran = c.Serving(line); c.timerOverran && again {
+			return
+		}
+	}
+	c.requests |= 1 << line
+}
 
 // Lower takes back a request that has not been taken.
-func (c *InterruptController) Lower(line Line) { c.requests &^= 1 << line }
+func (c *InterruptController) Lower(line Line) {
+	c.requests &^= 1 << line
+	c.overtaken &= c.requests
+}
 
 // Requested reports whether a line has a request that has not been taken.
 func (c *InterruptController) Requested(line Line) bool { return c.requests&(1<<line) != 0 }
@@ -57,7 +73,10 @@ func (c *InterruptController) Unmask(line Line) { c.mask &^= 1 << line }
 func (c *InterruptController) Serving(line Line) bool { return c.inService&(1<<line) != 0 }
 
 func (c *InterruptController) next() Line {
-	line := highestPriority(c.requests &^ c.mask)
+	line := highestPriority(c.overtaken &^ c.mask)
+	if !c.Passes(line) {
+		line = highestPriority(c.requests &^ c.mask)
+	}
 	if line == noLine || !c.Passes(line) {
 		return noLine
 	}
@@ -73,7 +92,10 @@ func (c *InterruptController) Pending() (vector byte, pending bool) {
 // Acknowledge tells the controller that the processor has taken the pending interrupt.
 func (c *InterruptController) Acknowledge() {
 	line := c.next()
-	c.requests &^= 1 << line
+	if line == TimerLine {
+		c.overtaken = c.requests &^ c.mask
+	}
+	c.Lower(line)
 	if !c.endsByItself {
 		c.inService |= 1 << line
 	}

@@ -55,13 +55,12 @@ func (v *VideoController) HasUsualTextColours() bool {
 	return untouched || v.TextColours() == UsualTextColours
 }
 
-// UsualCursorShape is the first and the last scan line of an underline.
-const UsualCursorShape = 0x0607
+// UsualCursorShape is the first and the last scan line of an underline, as on a CGA. A VGA's characters are taller.
+const UsualCursorShape, VGAUnderline = 0x0607, 0x0D0E
 
 // CursorShape has the cursor's first scan line above its last.
 func (v *VideoController) CursorShape() uint16 {
-	const vgaUnderline = 0x0D0E
-	if shape := uint16(v.pair(cursorTop)) & 0x1F1F; shape != vgaUnderline {
+	if shape := uint16(v.pair(cursorTop)) & 0x1F1F; shape != VGAUnderline {
 		return shape
 	}
 	return UsualCursorShape

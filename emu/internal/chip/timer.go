@@ -17,9 +17,15 @@ const (
 // refreshPeriod is that of channel 1, which refreshes memory every 15 microseconds.
 const refreshPeriod = 18
 
+// beepPeriod is that of channel 2, which the BIOS has used for its beep: 904 Hz.
+const beepPeriod = 1320
+
 // NewTimer is a timer as the BIOS leaves it.
 func NewTimer() Timer {
-	return Timer{Channels: [3]TimerChannel{RefreshChannel: {reload: refreshPeriod, access: lowOnly, mode: rate}}}
+	return Timer{Channels: [3]TimerChannel{
+		RefreshChannel: {reload: refreshPeriod, access: lowOnly, mode: rate},
+		SpeakerChannel: {reload: beepPeriod},
+	}}
 }
 
 // Control is OUT to port 43h. Count is that of the

@@ -79,14 +79,12 @@ func (d *DOS) peekKeyboard() (char byte, ready bool) {
 	if scan := d.console.pendingScan; scan != 0 {
 		return scan, true
 	}
-	d.bios.DropEnhancedKeys()
 	key, ready := d.bios.PeekKey()
 	const controlBreak = 0
 	if key == controlBreak && d.config.IBM {
 		return controlC, ready
 	}
-	key, _ = key.Original()
-	return key.Char(), ready
+	return key.ForDOS().Char(), ready
 }
 
 // takeKeyboard must follow a peekKeyboard that found something.
@@ -97,8 +95,8 @@ func (d *DOS) takeKeyboard() byte {
 		return char
 	}
 	key, _ := d.bios.TakeKey()
-	if original, _ := key.Original(); char == 0 {
-		d.console.pendingScan = original.Scan()
+	if char == 0 {
+		d.console.pendingScan = key.Scan()
 	}
 	return char
 }
@@ -117,14 +115,22 @@ func (d *DOS) readConsole(f *openFile, size int) ([]byte, error) {
 		const capacity = 128
 		poke := func(at cpu.Address, data ...byte) { d.CPU.Write(at.Linear(), data) }
 		editor := lineEditor{DOS: d, in: f, out: f, buffer: consoleLine, capacity: capacity, store: poke}
+		if !d.config.IBM && size < capacity {
+			editor.enough = byte(size)
+		}
 		if err := editor.run(); err != nil {
 			return nil, err
 		}
-		d.print(f, '\n')
 		length := min(d.CPU.Peek(consoleLine.Plus(lineLength)), capacity)
-		d.CPU.Poke(text.Plus(int(length)+1), '\n')
-		con.unread = 0
-		con.lineEnd = length + 2
+		con.unread, con.lineEnd = 0, length
+		if !editor.hasEnough(length) {
+			d.print(f, '\n')
+			d.CPU.Poke(text.Plus(int(length)+1), '\n')
+			con.lineEnd += 2
+		}
+		if editor.enough != 0 { // DOSBox keeps no LF for the next read
+			con.lineEnd = min(con.lineEnd, editor.enough)
+		}
 		if d.CPU.Peek(text) == endOfFile {
 			con.lineEnd = 0
 		}

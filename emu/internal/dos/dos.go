@@ -201,7 +201,9 @@ var functions = [256]function{
 	0x65: {withCarry((*DOS).countryService), access.Nothing},
 	0x66: {withCarry((*DOS).getCodePage), access.Nothing},
 	0x67: {withCarry((*DOS).setHandleCount), access.Nothing},
-	0x68: {withCarry((*DOS).commit), access.Nothing},
+	0x68: {withCarry((*DOS).commit), access.ChangesFiles},
+	0x69: {(*DOS).refuseSerialNumber, access.Nothing},
+	0x6A: {withCarry((*DOS).commit), access.ChangesFiles},
 	0x6C: {withCarry((*DOS).openOrCreate), access.Drive | access.ChangesFiles},
 	0x71: {(*DOS).refuseLongNames, access.Nothing},
 }
@@ -219,7 +221,7 @@ func (d *DOS) Serve(vector byte) error {
 func (d *DOS) callFunction() error {
 	function := &functions[d.CPU.Reg8(cpu.AH)]
 	if function.serve == nil {
-		return d.UnsupportedFunction(vectorDOS)
+		return d.answerUnlisted()
 	}
 	d.Access = function.access
 	if err := d.checkBreakEverywhere(); err != nil {

@@ -22,6 +22,7 @@ type lineEditor struct {
 	in, out  *openFile
 	buffer   cpu.Address
 	capacity byte
+	enough   byte // if not zero, so many characters end the line without Enter
 	store    func(at cpu.Address, data ...byte)
 }
 
@@ -39,12 +40,14 @@ func (e *lineEditor) run() error {
 		if err != nil {
 			return err
 		}
-		done = edit(&e.console.line, char)
+		done = edit(&e.console.line, char) || e.hasEnough(e.console.line.length)
 	}
 	e.store(e.buffer.Plus(lineLength), e.console.line.length)
 	e.console.line = line{}
 	return nil
 }
+
+func (e *lineEditor) hasEnough(length byte) bool { return e.enough != 0 && length >= e.enough }
 
 func (e *lineEditor) isFull(l *line) bool { return l.length >= e.capacity-1 }
 
@@ -67,7 +70,7 @@ func (e *lineEditor) editPlainly(l *line, char byte) (done bool) {
 	case char == '\b' && l.length > 0:
 		l.length--
 		e.rubOutColumns(1)
-	case char != '\b' && char != '\n' && !e.isFull(l):
+	case (char != '\b' || e.enough == 1) && char != '\n' && !e.isFull(l):
 		e.store(end, char)
 		e.print(e.out, char)
 		l.length++

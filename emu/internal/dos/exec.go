@@ -39,6 +39,9 @@ func (d *DOS) execute() error {
 			relocation = d.loadWord(parameters.Plus(overlayRelocation))
 		}
 		d.loadModule(x, d.loadWord(parameters.Plus(overlaySegment)), relocation)
+		if d.config.IBM {
+			d.CPU.SetReg(cpu.AX, 0)
+		}
 		return d.report(nil)
 	}
 	child, stack, err := d.loadChild(x, file, parameters)
@@ -69,7 +72,7 @@ func (d *DOS) readExecutable() (*executable, place, error) {
 		return nil, file, errAccessDenied
 	}
 	d.Cost += uint64(file.entry.Size / bytesPerStep)
-	x, err := parseExecutable(d.Drive.Content(file.entry.ID))
+	x, err := parseExecutable(d.Drive.Content(file.entry.ID)[:file.entry.ListedSize()])
 	if err != nil {
 		return nil, file, errBadFormat
 	}

@@ -116,6 +116,8 @@ func (d *DOS) prepare(p place, how mode, what plan) (id drive.ID, done uint16, e
 		return 0, 0, errPathNotFound
 	case p.exists && what == createIfAbsent:
 		return 0, 0, errFileExists
+	case p.entry.IsFolder() && what&openIfThere == 0:
+		return 0, 0, d.either(errFileNotFound, errAccessDenied)
 	case p.entry.IsFolder(), p.entry.Attributes&drive.ReadOnly != 0 && writes:
 		return 0, 0, errAccessDenied
 	case p.exists && what&openIfThere != 0:
@@ -124,6 +126,8 @@ func (d *DOS) prepare(p place, how mode, what plan) (id drive.ID, done uint16, e
 		return 0, 0, errAccessDenied
 	case !d.config.IBM: // DOSBox ignores them, and programs that leave junk in CX rely on it
 		attributes = 0
+	case p.entry.Attributes&(drive.Hidden|drive.System)&^attributes != 0:
+		return 0, 0, errAccessDenied
 	}
 	attributes = attributes&settable | drive.Archive
 	if p.exists {
@@ -143,10 +147,12 @@ func (d *DOS) delete() error {
 	p, err := d.locate(d.Pointer(cpu.DS, cpu.DX))
 	switch {
 	case err != nil:
-		return err
+		return d.blameFile(p, err)
 	case !p.exists:
 		return errFileNotFound
-	case p.entry.Attributes&(drive.Folder|drive.ReadOnly) != 0:
+	case p.entry.IsFolder():
+		return d.either(errFileNotFound, errAccessDenied)
+	case p.entry.Attributes&drive.ReadOnly != 0:
 		return errAccessDenied
 	}
 	d.Drive.Unlink(p.entry.ID)
@@ -154,15 +160,23 @@ func (d *DOS) delete() error {
 	return nil
 }
 
+// blameFile is for the calls in which DOSBox takes a missing folder for a missing file. A path that is no path at all keeps its error.
+func (d *DOS) blameFile(p place, err error) error {
+	if p.path != "" && !d.config.IBM {
+		return errFileNotFound
+	}
+	return err
+}
+
 func (d *DOS) rename() error {
 	from, err := d.existing(d.Pointer(cpu.DS, cpu.DX))
 	if err != nil {
-		return err
+		return d.blameFile(from, err)
 	}
 	to, err := d.locate(d.Pointer(cpu.ES, cpu.DI))
 	switch {
 	case err != nil:
-		return err
+		return d.blameFile(to, err)
 	case to.hasWildcards():
 		return errPathNotFound
 	case to.exists || to.device != noDevice || from.entry.ID == drive.Root:
@@ -181,9 +195,12 @@ func (d *DOS) controlAttributes() error {
 	}
 	p, err := d.existing(d.Pointer(cpu.DS, cpu.DX))
 	if err != nil {
-		return err
+		return d.blameFile(p, err)
 	}
 	if c.Reg8(cpu.AL) == get {
+		if !d.config.IBM && p.entry.IsFolder() {
+			p.entry.Attributes |= drive.Archive
+		}
 		c.SetReg(cpu.CX, uint16(p.entry.Attributes))
 		c.SetReg(cpu.AX, uint16(p.entry.Attributes))
 		return nil

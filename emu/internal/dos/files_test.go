@@ -21,7 +21,13 @@ func TestFilesAsInMSDOS(t *testing.T) {
 			try 4301h, "a", 10h | try 4301h, "a", 0 | try 4100h, "a"`, "0 5 5 5 0 5 0 0"},
 		"writing sets the archive bit": {`on 4301h, "a" | on 3D01h, "a" | on 4300h, "a" | note cx | do 4400h, 5 | note dx
 			do 4000h, 5, 1 | on 4300h, "a" | note cx | do 4400h, 5 | note dx`, "0 42 20 2"},
-		"hidden":           {`on 3C00h, "h", 2 | try 4E00h, "h" | try 4E00h, "h", 2 | note [95h] | try 4E00h, "*.*", 8`, "12 0 22 12"},
+		"hidden":                          {`on 3C00h, "h", 2 | try 4E00h, "h" | try 4E00h, "h", 2 | note [95h] | try 4E00h, "*.*", 8`, "12 0 22 12"},
+		"no plain file over a hidden one": {`on 3C00h, "h", 2 | try 3C00h, "h" | try 3C00h, "h", 2`, "5 0"},
+		"spaces are part of a name":       {`try 3D00h, " a" | try 3D00h, "a  " | try 3C00h, "x y" | try 3D00h, "xy" | try 3D00h, "x y"`, "2 0 0 2 0"},
+		"a name that is amiss":            {`try 3D00h, "a,b" | try 3D00h, "a,b\c" | try 3D00h, "a.b.c"`, "2 3 2"},
+		"a full path has no star":         {`mov si, star | mov di, buffer | do 6000h | note [buffer+3], [buffer+9] | ret | star: db "a*", 0`, "3F41 3F3F"},
+		"the size is listed on closing": {`%macro size 0 | on 4E00h, "n" | note [9Ah] | %endmacro | on 3C00h, "n" | do 4000h, 5, 5000 | do 4200h, 5 | size
+			on 3D00h, "n" | do 3F00h, 6, 9, buffer | note ax | do 6A00h, 5 | size | do 4202h, 5 | do 4000h, 5, 1 | size | do 3E00h, 5 | size`, "0 0 1388 1388 1389"},
 		"no dots at root":  {`on 4E00h, "*.*", 10h | note [9Eh]`, "44"},
 		"no path above it": {`try 3D00h, "..\a" | try 3D00h, "d\..\a" | try 3D00h, "*" | try 3C00h, "?" | try 3D03h, "a"`, "3 0 2 3 C"},
 		"a time that is set stays": {`on 3D01h, "a" | do 5701h, 5, 1234h, 2345h | do 4000h, 5, 1 | do 3E00h, 5 | on 4E00h, "a" | note [96h], [98h]

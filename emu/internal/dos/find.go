@@ -49,12 +49,17 @@ func (d *DOS) findFirst() error {
 		d.noteMissing(path)
 		return err
 	}
-	s := search{Wanted: drive.Attributes(d.CPU.Reg8(cpu.CL)), Folder: p.folder, Next: selfEntry}
-	s.Pattern.parse(p.name, 0)
-	if p.device != noDevice {
-		const isDevice = 0x40
+	s := search{Pattern: fcbNameOf(p.name), Wanted: drive.Attributes(d.CPU.Reg8(cpu.CL)), Folder: p.folder, Next: selfEntry}
+	const isDevice, label = 0x40, "C_DRIVE" // DOSBox names a drive so
+	onlyLabel := s.Wanted == drive.Label
+	switch {
+	case p.endsInSlash && (!onlyLabel || p.name != ""):
+		return errNoMoreFiles
+	case p.device != noDevice:
 		s.Next = noEntry
 		return d.returnMatch(&s, drive.Entry{Name: p.name, Attributes: isDevice, Modified: d.stampNow()})
+	case !d.config.IBM && (onlyLabel || s.Wanted&drive.Label != 0 && s.Folder == drive.Root && s.Pattern.matches(label)):
+		return d.returnMatch(&s, drive.Entry{Name: label, Attributes: drive.Label})
 	}
 	err = d.find(&s)
 	if err != nil {
@@ -147,7 +152,7 @@ func (d *DOS) returnMatch(s *search, entry drive.Entry) error {
 	s.Attributes = entry.Attributes
 	s.Time = entry.Modified.Time
 	s.Date = entry.Modified.Date
-	s.Size = uint32(entry.Size)
+	s.Size = uint32(entry.ListedSize())
 	clear(s.Name[:])
 	copy(s.Name[:], entry.Name)
 	record, err := binary.Append(nil, binary.LittleEndian, s)

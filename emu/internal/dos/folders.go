@@ -36,7 +36,7 @@ func (d *DOS) getFreeSpace() error {
 func (d *DOS) makeFolder() error {
 	p, err := d.locate(d.Pointer(cpu.DS, cpu.DX))
 	switch {
-	case err != nil || p.hasWildcards() || len(p.path) > longestFolderPath:
+	case err != nil || p.hasWildcards() || p.endsInSlash || len(p.path) > longestFolderPath:
 		return errPathNotFound
 	case p.exists || p.device != noDevice:
 		return errAccessDenied

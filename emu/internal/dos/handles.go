@@ -78,6 +78,22 @@ func (d *DOS) entryOf(f *openFile) drive.Entry {
 	return entry
 }
 
+// sizeOf is a file's size as an opening of it sees that. What another has added shows only once it is flushed.
+func (d *DOS) sizeOf(f *openFile) int {
+	if entry := d.entryOf(f); f.kind == diskFile && f.flags&written == 0 {
+		return entry.ListedSize()
+	}
+	return d.entryOf(f).Size
+}
+
+// flush lets others see what has been added to a file. MS-DOS does so on closing. DOSBox goes through the
+// host's buffer, which also empties when it is full, and for a seek or a read.
+func (d *DOS) flush(f *openFile) {
+	if f.kind == diskFile && f.flags&written != 0 {
+		d.Drive.List(f.id, drive.Capacity)
+	}
+}
+
 func openFileAt(index byte) uint32 { return openFiles.Linear() + uint32(index)*openFileSize }
 
 func (d *DOS) storeFile(f *openFile) {
@@ -165,6 +181,7 @@ func (d *DOS) detach(psp, handle uint16) {
 		return
 	}
 	d.CPU.Poke(d.handleSlot(psp, handle), closedHandle)
+	d.flush(&f)
 	switch {
 	case f.index < firstFreeIndex:
 	case f.handles > 1:

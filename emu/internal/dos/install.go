@@ -23,15 +23,14 @@ func (d *DOS) Install(path string, attributes drive.Attributes, modified drive.S
 	for rest, more := path, true; more; {
 		var part string
 		part, rest, more = strings.Cut(rest, `\`)
-		name, valid := shortName(part)
-		if !valid || len(name) != len(part) || strings.ContainsAny(name, wildcards) {
+		name, err := d.shortName(part)
+		if err != nil || len(name) != len(part) || strings.ContainsAny(name, wildcards) {
 			return fmt.Errorf("%q is not a DOS name of 8.3 characters", part)
 		}
 		wanted := attributes
 		if more {
 			wanted = drive.Folder
 		}
-		var err error
 		id, err = d.installEntry(id, name, wanted, modified)
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package dos
 
 import (
+	"bytes"
 	"strings"
 
 	"com86/emu/cpu"
@@ -26,21 +27,41 @@ func upper(char byte) byte {
 	return char
 }
 
-// shortName cuts a name to 8.3 characters, in capitals. It allows wildcards.
-func shortName(text string) (name string, valid bool) {
-	chars := []byte(strings.ReplaceAll(text, " ", ""))
+// allowsInPath is [isNameChar] as the machine has it. DOSBox takes a plus, but few of the upper half of the code page.
+func (d *DOS) allowsInPath(char byte) bool {
+	switch {
+	case char == '.' || char == ' ':
+		return true
+	case d.config.IBM:
+		return isNameChar(char)
+	}
+	return char < rubOut && isNameChar(char) || bytes.IndexByte([]byte("+\xA0\xBD\xE5\xF6\xFF"), char) >= 0
+}
+
+// shortName cuts a name to 8.3 characters, in capitals. It allows wildcards. The error is that for the end of a path.
+// DOSBox would take a bare extension, but saved on the host that could be a folder such as .git.
+func (d *DOS) shortName(text string) (string, error) {
+	chars := []byte(text)
 	for i, char := range chars {
-		if char != '.' && !isNameChar(char) {
-			return "", false
+		if !d.allowsInPath(char) {
+			return "", d.either(errPathNotFound, errFileNotFound)
 		}
 		chars[i] = upper(char)
 	}
 	base, extension, _ := strings.Cut(string(chars), ".")
-	name = base[:min(len(base), baseSize)]
-	if extension != "" {
-		name += "." + extension[:min(len(extension), extensionSize)]
+	if base == "" || base[0] == ' ' || strings.Contains(extension, ".") {
+		return "", errFileNotFound
 	}
-	return name, base != "" && !strings.Contains(extension, ".")
+	cut := func(part string, size int) string { return strings.TrimRight(part[:min(len(part), size)], " ") }
+	return strings.TrimSuffix(cut(base, baseSize)+"."+cut(extension, extensionSize), "."), nil
+}
+
+// either picks the error of DOSBox or of MS-DOS.
+func (d *DOS) either(inDOSBox, inMSDOS errorCode) errorCode {
+	if d.config.IBM {
+		return inMSDOS
+	}
+	return inDOSBox
 }
 
 // fcbName is how a file control block starts: a drive, counted from 1 or else 0,
@@ -86,13 +107,19 @@ func (f *fcbName) parse(text string, options byte) (rest string) {
 	return text
 }
 
-// fillField takes a word from some text, and returns the rest. A star becomes question marks.
+// fillField takes a word from some text, and returns the rest.
 func fillField(field []byte, text string) (rest string) {
 	length := 0
 	for length < len(text) && isNameChar(text[length]) {
 		length++
 	}
-	word, _, starred := strings.Cut(text[:length], "*")
+	pad(field, text[:length])
+	return text[length:]
+}
+
+// pad fills a field with a word and spaces. A star becomes question marks.
+func pad(field []byte, word string) {
+	word, _, starred := strings.Cut(word, "*")
 	for i := range field {
 		switch {
 		case i < len(word):
@@ -103,13 +130,23 @@ func fillField(field []byte, text string) (rest string) {
 			field[i] = ' '
 		}
 	}
-	return text[length:]
+}
+
+// fcbNameOf takes a name that is already short. Those of a folder itself and its parent become blank.
+func fcbNameOf(name string) (f fcbName) {
+	base, extension, _ := strings.Cut(strings.TrimLeft(name, "."), ".")
+	pad(f.base(), base)
+	pad(f.extension(), extension)
+	return f
+}
+
+func (f *fcbName) text() string {
+	return strings.TrimSuffix(strings.TrimRight(string(f.base()), " ")+"."+strings.TrimRight(string(f.extension()), " "), ".")
 }
 
 // matches compares a name with a pattern, in which a question mark is any character or none.
 func (f *fcbName) matches(name string) bool {
-	var other fcbName
-	other.parse(name, 0)
+	other := fcbNameOf(name)
 	for i := 1; i < len(f); i++ {
 		if f[i] != '?' && f[i] != other[i] {
 			return false

@@ -41,6 +41,8 @@ type place struct {
 	entry  drive.Entry
 	exists bool
 	device kind // that has this name, in any folder and with any extension
+	// endsInSlash is of the path as it was given.
+	endsInSlash bool
 }
 
 func (p *place) hasWildcards() bool { return strings.ContainsAny(p.name, wildcards) }
@@ -58,7 +60,7 @@ func (d *DOS) pathOf(id drive.ID) []string {
 
 // normalise turns a path into the names that lead to it from the root.
 func (d *DOS) normalise(text string, from drive.ID) (names []string, err error) {
-	if text == "" {
+	if text == "" || text[0] == ' ' { // as when a program opens its command tail from 81h
 		return nil, errFileNotFound
 	}
 	if len(text) >= 2 && text[1] == ':' {
@@ -67,18 +69,24 @@ func (d *DOS) normalise(text string, from drive.ID) (names []string, err error) 
 		}
 		text = text[2:]
 	}
+	if !d.config.IBM {
+		text = strings.ReplaceAll(text, " ", "")
+	}
 	if strings.IndexFunc(text, isSlash) != 0 {
 		names = d.pathOf(from)
 	}
-	for part := range strings.FieldsFuncSeq(text, isSlash) {
-		name, valid := shortName(part)
+	parts := strings.FieldsFunc(text, isSlash)
+	for i, part := range parts {
+		name, err := d.shortName(part)
 		switch {
-		case valid:
+		case err == nil:
 			names = append(names, name)
 		case part == ".":
 		case part == ".." && len(names) > 0:
 			names = names[:len(names)-1]
 		case part == ".." && !d.config.IBM: // DOSBox stays at the root
+		case part != ".." && i == len(parts)-1:
+			return nil, err
 		default:
 			return nil, errPathNotFound
 		}
@@ -91,7 +99,7 @@ func (d *DOS) follow(text string, from drive.ID) (p place, err error) {
 	if err != nil {
 		return p, err
 	}
-	p.path = strings.Join(names, `\`)
+	p.path, p.endsInSlash = strings.Join(names, `\`), strings.HasSuffix(text, `\`)
 	p.entry, p.exists = d.Drive.Entry(drive.Root)
 	for _, name := range names {
 		if !p.exists || !p.entry.IsFolder() {
@@ -143,6 +151,12 @@ func (d *DOS) noteMissing(path cpu.Address) {
 func (d *DOS) getFullPath() error {
 	text, _ := d.loadPath(d.Pointer(cpu.DS, cpu.SI))
 	names, err := d.normalise(text, d.folder)
+	if d.config.IBM { // MS-DOS spells out a star
+		for i, name := range names {
+			spelt := fcbNameOf(name)
+			names[i] = spelt.text()
+		}
+	}
 	path := rootPath + strings.Join(names, `\`)
 	switch {
 	case err != nil:

@@ -79,6 +79,8 @@ func (d *DOS) duplicateOnto() error {
 		d.detach(d.psp, handle)
 		f, _ := d.fileInBX() // afresh, since the two may have shared it
 		d.attach(d.psp, handle, f)
+	} else if !d.config.IBM {
+		return errInvalidHandle
 	}
 	d.CPU.SetReg(cpu.AX, handle)
 	return nil
@@ -112,9 +114,9 @@ func (d *DOS) OpenForWriting() (paths []string) {
 	return paths
 }
 
-// commit has nothing to write, since nothing is buffered.
 func (d *DOS) commit() error {
-	_, err := d.fileInBX()
+	f, err := d.fileInBX()
+	d.flush(&f)
 	return err
 }
 

@@ -110,6 +110,23 @@ func (d *DOS) getSystemTables() error {
 	return nil
 }
 
+// answerUnlisted stops at a function that DOS has and com86 lacks. To a number that is no function, DOS answers AL = 0.
+func (d *DOS) answerUnlisted() error {
+	const lastFunction = 0x6C
+	number := d.CPU.Reg8(cpu.AH)
+	if number <= lastFunction && !slices.Contains([]byte{0x18, 0x1D, 0x1E, 0x20, 0x61, 0x6B}, number) {
+		return d.UnsupportedFunction(vectorDOS)
+	}
+	d.CPU.SetReg8(cpu.AL, 0)
+	return nil
+}
+
+// refuseSerialNumber fails, as for a drive that has none.
+func (d *DOS) refuseSerialNumber() error {
+	d.ReturnFlag(cpu.CF, true)
+	return nil
+}
+
 // refuseLongNames answers the probe for Windows's calls.
 func (d *DOS) refuseLongNames() error {
 	d.CPU.SetReg8(cpu.AL, 0)

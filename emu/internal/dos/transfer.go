@@ -17,6 +17,9 @@ import (
 // diskCost is the charge for a visit to the drive, besides that for its bytes.
 const diskCost = 128
 
+// hostBuffer is how much of what is written to a file DOSBox may hold back; see [DOS.flush].
+const hostBuffer = 4096
+
 // offset is the position, as far as a drive can reach.
 func (f *openFile) offset() int { return int(min(f.position, drive.Capacity+1)) }
 
@@ -50,7 +53,10 @@ func (d *DOS) peekFile(f *openFile, size int) ([]byte, error) {
 		return nil, err
 	}
 	d.Cost += diskCost
-	data := d.borrowScratch(size)
+	if !d.config.IBM {
+		d.flush(f)
+	}
+	data := d.borrowScratch(max(0, min(size, d.sizeOf(f)-f.offset())))
 	return data[:d.Drive.ReadAt(f.id, data, f.offset())], nil
 }
 
@@ -134,6 +140,9 @@ func (d *DOS) put(f *openFile, data []byte) (count int) {
 		count = d.Drive.WriteAt(f.id, data, f.offset())
 		d.touch(f)
 		d.advance(f, count)
+		if !d.config.IBM && d.entryOf(f).Unlisted >= hostBuffer {
+			d.Drive.List(f.id, f.offset()&^(hostBuffer-1))
+		}
 		return count
 	}
 	return len(data)
@@ -181,13 +190,16 @@ func (d *DOS) seek() error {
 		if err := d.topUp(&f, drive.Capacity+1); err != nil {
 			return err
 		}
-		position += uint32(d.entryOf(&f).Size)
+		position += uint32(d.sizeOf(&f))
 	}
 	if f.kind == redirectedOutput && position != f.position {
 		return bios.Unsupported("seeking in redirected output, which is a stream")
 	}
 	if int32(position) < 0 && !d.config.IBM { // MS-DOS allows it, and DOSBox goes to the end
-		position = uint32(d.entryOf(&f).Size)
+		position = uint32(d.sizeOf(&f))
+	}
+	if !d.config.IBM {
+		d.flush(&f)
 	}
 	f.position = position
 	d.storeFile(&f)

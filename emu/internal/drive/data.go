@@ -123,7 +123,10 @@ func (d *Drive) WriteAt(id ID, data []byte, offset int) (count int) {
 		d.setChunk(key, changed)
 		count += len(piece)
 	}
-	d.setSize(id, max(entry.Size, offset+count))
+	growth := max(0, offset+count-entry.Size)
+	entry.Size += growth
+	entry.Unlisted += growth
+	d.setEntry(entry)
 	return count
 }
 

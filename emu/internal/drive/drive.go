@@ -57,7 +57,12 @@ type Entry struct {
 	Attributes Attributes
 	Modified   Stamp
 	Size       int
+	// Unlisted is how many bytes at the end only their writer can see so far.
+	Unlisted int
 }
+
+// ListedSize is what a search gives, and what others than the writer can read.
+func (e Entry) ListedSize() int { return e.Size - e.Unlisted }
 
 // IsFolder tells a folder from a file.
 func (e Entry) IsFolder() bool { return e.Attributes&Folder != 0 }
@@ -186,9 +191,16 @@ func (d *Drive) SetModified(id ID, modified Stamp) {
 	d.setEntry(entry)
 }
 
+// List brings a file's [Entry.ListedSize] up to a size.
+func (d *Drive) List(id ID, size int) {
+	entry, _ := d.Entry(id)
+	entry.Unlisted = min(entry.Unlisted, max(0, entry.Size-size))
+	d.setEntry(entry)
+}
+
 func (d *Drive) setSize(id ID, size int) {
 	entry, _ := d.Entry(id)
-	entry.Size = size
+	entry.Size, entry.Unlisted = size, 0
 	d.setEntry(entry)
 }
 

@@ -155,9 +155,7 @@ func (s *Sanitizer) follow(step *cpu.Step) *Finding {
 }
 
 func (s *Sanitizer) branchFollows(step *cpu.Step) bool {
-	const conditionalJumps, loopne, loope = 0x70, 0xE0, 0xE1
-	opcode := s.cpu.Peek(step.At.Plus(int(step.Length)))
-	return opcode&0xF0 == conditionalJumps || opcode == loopne || opcode == loope
+	return s.cpu.OpcodeAt(step.At.Plus(int(step.Length))).BranchesOnFlags()
 }
 
 // compute follows an operation whose low byte does not depend on the high ones.

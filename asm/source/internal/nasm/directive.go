@@ -57,10 +57,8 @@ func (n *assembler) cpu(c *scan.Cursor) {
 	switch model := c.Next(); model.Key {
 	case "8086":
 		n.CPU = object.CPU8086
-	case "186", "286":
+	case "186", "286", "any", "all", "default":
 		n.CPU = object.CPU186
-	case "any", "all", "default":
-		n.CPU = object.AnyCPU
 	case "386", "486", "586", "686", "pentium", "ppro", "p2", "p3", "p4", "katmai", "willamette", "prescott", "x64", "x86", "ia64":
 		n.CPU = object.CPU386
 	default:

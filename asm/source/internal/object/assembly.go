@@ -26,8 +26,6 @@ type Assembly struct {
 
 	Sections   []*Section
 	Statements []Statement
-	// Needs186 says that the source has asked for a 186 or later, and uses it.
-	Needs186 bool
 	// NamesStart says that a line has told where the program starts.
 	NamesStart bool
 
@@ -45,11 +43,10 @@ type Assembly struct {
 // CPU is a processor, as far as it matters to an assembler.
 type CPU uint8
 
-// The values of [CPU]. With AnyCPU the source has not said, and gets the 186's instructions.
+// The values of [CPU]. The first is for a source that has not said.
 const (
-	AnyCPU CPU = iota
+	CPU186 CPU = iota
 	CPU8086
-	CPU186
 	CPU386
 )
 
@@ -88,7 +85,7 @@ func (a *Assembly) failToSettle() {
 
 func (a *Assembly) begin(top *scan.Line) {
 	a.BeginPass()
-	a.Line, a.Section, a.CPU, a.Needs186, a.unsettled = top, nil, AnyCPU, false, nil
+	a.Line, a.Section, a.CPU, a.unsettled = top, nil, CPU186, nil
 	a.Statements, a.labels, a.jumps, a.relocations = a.Statements[:0], a.labels[:0], a.jumps[:0], nil
 	a.anonymousUsed, a.size, a.defined, a.definitions = 0, 0, a.definitions, 0
 	for _, s := range a.Sections {

@@ -22,8 +22,6 @@ func (a *Assembly) check(in *Instruction, encoded *x86.Instruction, failure *x86
 		a.Errorf(in.span(), "this needs a 186, but the source says `cpu 8086`")
 	case encoded.Needs186 && a.CPU == CPU8086:
 		a.Errorf(in.span(), "this needs a 186; put `.186` at the top of the source")
-	case encoded.Needs186:
-		a.Needs186 = a.Needs186 || a.CPU != AnyCPU
 	case in.Mnemonic == "int":
 		a.checkInterrupt(in.Operands[0])
 	}
