@@ -37,6 +37,14 @@ func (m *Machine) sourceLine(at cpu.Address) disasm.Region {
 	return line
 }
 
+// lineOf is the zero value too for an instruction that the program has put in the place of another.
+func (m *Machine) lineOf(in cpu.Executed) disasm.Region {
+	if at := m.mapOffset(in.At.Linear()) - disasm.Origin(m.image); at >= 0 && at < len(m.image) && m.image[at] != in.Code[0] {
+		return disasm.Region{}
+	}
+	return m.sourceLine(in.At)
+}
+
 // instructionAt is what would run at an address now.
 func (m *Machine) instructionAt(at cpu.Address) cpu.Executed {
 	in := cpu.Executed{At: at}
@@ -65,8 +73,8 @@ func (m *Machine) describe(in cpu.Executed) string {
 }
 
 // withSource adds the line of an assembler's source, if the map has its text.
-func (m *Machine) withSource(text string, at cpu.Address) string {
-	line := m.sourceLine(at)
+func (m *Machine) withSource(text string, in cpu.Executed) string {
+	line := m.lineOf(in)
 	if line.Text == "" {
 		return text
 	}
@@ -87,7 +95,8 @@ func (m tracer) Observe(step *cpu.Step) error {
 	if step.Length == 0 || bios.InROM(step.At) || m.cpu.Unfinished(step) {
 		return nil
 	}
-	line := fmt.Sprintf("%-80s %s", m.describe(m.cpu.History(1)[0]), m.registerText())
-	_, err := fmt.Fprintln(m.options.Trace, m.withSource(line, step.At))
+	in := m.cpu.History(1)[0]
+	line := fmt.Sprintf("%-80s %s", m.describe(in), m.registerText())
+	_, err := fmt.Fprintln(m.options.Trace, m.withSource(line, in))
 	return err
 }

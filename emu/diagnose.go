@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"com86/emu/cpu"
+	"com86/emu/internal/bios"
+	"com86/emu/internal/chip"
 	"com86/emu/internal/sanitize"
 	"com86/scenario"
 )
@@ -44,7 +46,7 @@ func (d Diagnosis) String() string {
 	return fmt.Sprintf("%s: %s\n  at %s: %s", d.Title(), d.Text, place(d.At, d.Label, d.Source), d.Instruction)
 }
 
-// Diagnoses are in the order in which the run met them.
+// Diagnoses have the likeliest cause of the failure first.
 type Diagnoses []Diagnosis
 
 // String has a line end after each.
@@ -84,23 +86,40 @@ func (m *Machine) logEvent(event scenario.Event) {
 // the run on another machine, under watch.
 func (m *Machine) Diagnose(failure error) Diagnoses {
 	var all Diagnoses
-	if isBootSector(m.image) {
-		all = append(all, Diagnosis{Certain: true, Text: "the file looks like a boot sector (512 bytes that end in 55h AAh), " +
-			"which expects to be loaded at 0000:7C00; DOS loads a .COM at offset 100h, so assemble it with ORG 100h"})
-	}
 	stop, _ := errors.AsType[*Stop](failure)
 	for _, note := range m.watchAgain(stop) {
 		if stop == nil || stop.Mistake != note.Kind || stop.At != note.At || stop.Cause != Finding {
 			all = append(all, m.diagnosis(note))
 		}
 	}
-	if stop == nil || slices.ContainsFunc(all, func(d Diagnosis) bool { return d.Certain }) {
-		return all
+	if len(all) == 0 || !all[0].Certain {
+		note, ok := m.explainUnendedInterrupt()
+		if !ok && stop != nil {
+			note, ok = m.explainStop(stop)
+		}
+		switch {
+		case ok && note.Certain:
+			all = slices.Insert(all, 0, m.diagnosis(note))
+		case ok:
+			all = append(all, m.diagnosis(note))
+		}
 	}
-	if note, ok := m.explainStop(stop); ok {
-		all = append(all, m.diagnosis(note))
+	if isBootSector(m.image) && (stop == nil || stop.Cause != InputEnded) {
+		all = append(all, Diagnosis{Text: "the file looks like a boot sector (512 bytes that end in 55h AAh), " +
+			"which expects to be loaded at 0000:7C00; DOS loads a .COM at offset 100h, so assemble it with ORG 100h"})
 	}
 	return all
+}
+
+// explainUnendedInterrupt blames a handler that has kept its interrupt from coming again. Whatever waits for that is sound.
+func (m *Machine) explainUnendedInterrupt() (note sanitize.Note, ok bool) {
+	for line, vector := range [...]byte{chip.TimerLine: bios.VectorTimer, chip.KeyboardLine: bios.VectorKeyPress} {
+		if m.chips.Interrupts.Serving(chip.Line(line)) && m.bios.Hooked(vector) && m.cpu.Flags()&cpu.IF != 0 {
+			return sanitize.Note{At: m.bios.Vector(vector), Text: fmt.Sprintf("this handler of INT %d has sent no end of interrupt, so it is not called again; "+
+				"before its IRET it needs MOV AL, 20h and OUT 20h, AL, or else a jump to the old handler", vector)}, true
+		}
+	}
+	return note, false
 }
 
 func isBootSector(image []byte) bool {
@@ -108,9 +127,9 @@ func isBootSector(image []byte) bool {
 }
 
 func (m *Machine) diagnosis(note sanitize.Note) Diagnosis {
-	line := m.sourceLine(note.At)
 	instruction := m.instructionAt(note.At)
 	instruction.Code = cmp.Or(note.Code, instruction.Code)
+	line := m.lineOf(instruction)
 	return Diagnosis{
 		Text: note.Text, Certain: note.Certain,
 		At: note.At, Label: m.label(note.At), Source: line.Name,

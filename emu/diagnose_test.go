@@ -18,6 +18,10 @@ var lenient = emu.Options{Setup: scenario.Setup{Sanitize: true, Lenient: true}}
 const (
 	exit      = "| mov ax, 4C00h | int 21h |"
 	printAtDX = "| mov ah, 9 | int 21h |"
+	open      = "| mov ax, 3D00h | int 21h |"
+	readLine  = "mov ah, 5 | mov cx, 13 | int 16h | mov dx, b | mov ah, 0Ah | int 21h" // which it types itself
+	hookTimer = `mov ax, 3508h | int 21h | mov [old], bx | mov [old+2], es | mov ax, 2508h | mov dx, handler | int 21h
+		idle: cmp al, 1 | jne idle | ret | old: dd 0 | handler: `
 )
 
 // exe has its data first, and its code at offset 0 of the next segment but one.
@@ -62,16 +66,25 @@ func TestDiagnosesNameTheMistakeAtItsLine(t *testing.T) {
 		"a: call f | b: mov cx, 99 | c: loop c | jmp a | f: mov cl, 9 | loop $ | ret":      `^mistake: endless loop: .* from 0192:0100 to here.*\n.*0192:0108: jmp`,
 		"a: mov cx, 5 | loop a":                                                            `endless loop.*LOOP counts in CX`,
 		"xor cx, cx | mov ah, 2 | mov dl, 13 | a: int 21h | loop a | ret":                  `^possible mistake: this LOOP is reached with CX = 0`,
-		"mov ah, 9 | int 21 | ret":                                                         `INT 21 in decimal`,
-		"mov ah, 2 | mov dl, 5 | int 21h | ret":                                            `add '0'`,
-		"mov dx, b | mov ah, 0Ah | int 21h | ret | b: times 9 db 0":                        `must be its size`,
-		"mov ax, 7 | mov bl, 1 | div bl | int 21h":                                         `AH is 0, the remainder .* ends the program`,
-		"xor dx, dx | mov ax, 7 | div cx | int 21h":                                        `AH is 0, the top half of the quotient`,
-		"a: inc si | mov cx, 5 | loop a":                                                   `^mistake: endless loop.*LOOP counts in CX`,
-		"mov al, 9 | int 21h":                                                              `AH is 0, so this INT 21h ends the program`,
-		"mov ah, 10h | int 21h | ret":                                                      `reads a line is ten, or 0Ah`,
-		"mov dx, m | mov ah, 9 | int 10h | ret | m: db 'hello$'":                           `printed by INT 21h`,
-		"int 19h | times 510-($-$$) db 0 | dw 0AA55h":                                      `looks like a boot sector`,
+		"mov dx, m" + printAtDX + "mov dl, '7' | int 21h | ret | m: db 'Level $'":          `^possible mistake: AH is 09h.*only DL has been set, from 0192:0107.*\n.*0192:0109.*\n$`,
+		readLine + printAtDX + "ret | b: db 9, 0, '$$$$$$$$$$'":                            `^possible mistake: this prints the two counts`,
+		readLine + open + "ret | b: db 9 | times 11 db 0":                                  `^possible mistake: the file name .* starts with the counts`,
+		"mov dx, n" + open + "ret | n: db 'a.txt', 13, 0":                                  `^possible mistake: the file name .* ends in a CR`,
+		"mov dx, n" + open + "ret | n: db ' a.txt', 0":                                     `^possible mistake: the file name .* starts with a space`,
+		"mov dx, n" + open + "ret | n: db 'a.txt$', 0":                                     `^possible mistake: the file name .* has no 0`,
+		hookTimer + "iret":         `^possible mistake: this handler of INT 8 has sent no end of interrupt.*\n.*: iret\n$`,
+		hookTimer + "jmp [cs:old]": `^mistake: this takes only the offset of the old handler.*\n.*: jmp`,
+		hookTimer + "push ax | mov al, 20h | out 20h, al | iret":    `^mistake: the IRET .* this PUSH has no matching POP\n.*: push ax\n$`,
+		"mov ah, 9 | int 21 | ret":                                  `INT 21 in decimal`,
+		"mov ah, 2 | mov dl, 5 | int 21h | ret":                     `add '0'`,
+		"mov dx, b | mov ah, 0Ah | int 21h | ret | b: times 9 db 0": `must be its size`,
+		"mov ax, 7 | mov bl, 1 | div bl | int 21h":                  `AH is 0, the remainder .* ends the program`,
+		"xor dx, dx | mov ax, 7 | div cx | int 21h":                 `AH is 0, the top half of the quotient`,
+		"a: inc si | mov cx, 5 | loop a":                            `^mistake: endless loop.*LOOP counts in CX`,
+		"mov al, 9 | int 21h":                                       `AH is 0, so this INT 21h ends the program`,
+		"mov ah, 10h | int 21h | ret":                               `reads a line is ten, or 0Ah`,
+		"mov dx, m | mov ah, 9 | int 10h | ret | m: db 'hello$'":    `printed by INT 21h`,
+		"int 19h | times 510-($-$$) db 0 | dw 0AA55h":               `looks like a boot sector`,
 	} {
 		assert.Regexp(t, want, diagnose(t, com(t, program)), program)
 	}
@@ -103,7 +116,6 @@ func TestMistakesOfAnEXE(t *testing.T) {
 		{0x100, "mov dx, 0ACh" + printAtDX + exit, emu.SegmentAtPSP, "DS still points at the PSP"},
 		{0x100, "mov byte [text], 1" + exit, emu.SegmentAtPSP, "DS still points at the PSP"},
 		{0x100, loadDS + "mov si, text | mov di, 16h | mov cx, 6 | rep movsb" + exit, emu.SegmentAtPSP, "ES still points at the PSP"},
-		{0, loadDS + "mov dx, text" + printAtDX + exit, emu.NoStackSegment, "no stack segment"},
 		{0x100, "ret", emu.BadReturn, "no CALL"},
 	} {
 		image := exe(t, c.stackTop, "text: db 'hello$'", c.code)
@@ -113,6 +125,11 @@ func TestMistakesOfAnEXE(t *testing.T) {
 		assert.Regexp(t, "^mistake: .*"+c.want, diagnose(t, image))
 	}
 	assert.Contains(t, diagnose(t, exe(t, 0x100, "dw 0, 0, 0 | n: dw 5", "mov ax, [n]"+exit)), "possible mistake: DS still points")
+	assert.Contains(t, diagnose(t, exe(t, 0x100, "dw 1, 2", loadDS+"xor si, si | mov di, 20h | cmpsb"+exit)), "possible mistake: ES still points")
+	noStack := exe(t, 0, "text: db 'hello'", loadDS+"mov dx, text"+printAtDX+exit)
+	assert.Equal(t, emu.NoStackSegment, runToStop(t, newMachine(t, noStack, lenient)).Mistake)
+	assert.Regexp(t, `^mistake: no \$ ends.*\n.*\npossible mistake: the .EXE has no stack segment`, diagnose(t, noStack))
+	assert.Empty(t, diagnose(t, exe(t, 0x100, "", "call f | f: push ds | xor ax, ax | push ax | retf")), "a return to DOS")
 	assert.Contains(t, diagnose(t, exe(t, 0x100, "", "push ds | push ax | ret")), "needs RETF")
 }
 
@@ -123,6 +140,7 @@ func TestSoundProgramsGetNoDiagnosis(t *testing.T) {
 		"call f | db 1" + exit + "f: pop si | inc si | push si | ret",                   // the same, by RET
 		"call f | db 1" + exit + "f: mov bp, sp | inc word [bp] | ret",                  // and in place
 		"call f" + exit + "f: pop cx | sub sp, 8 | push cx | ret",                       // a stack probe
+		"call f | f: pop ax | call g" + exit + "g: ret",                                 // a routine that never returns
 		"call n | n: pop bx | ret",                                                      // finding IP
 		"push cs | call f" + exit + "f: retf",                                           // a short far call
 		"xor cx, cx | loop $ | mov dx, m" + printAtDX + "ret | m: db 'a', 13, 10, '$'",  // a delay

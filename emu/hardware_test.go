@@ -109,15 +109,15 @@ func TestWhatASerialPortSendsIsATweak(t *testing.T) {
 
 func TestASlowTimerHandlerShutsOutNoKey(t *testing.T) {
 	const (
-		hookTimer = "mov ax, 2508h | mov dx, frame | int 21h | "
+		hookFrame = "mov ax, 2508h | mov dx, frame | int 21h | "
 		slowly    = "mov si, 3 | .on: mov cx, 50000 | loop $ | dec si | jnz .on | "
 		ends      = "mov al, 20h | out 20h, al | "
 		frame     = "frame: push ax | dec byte [cs:frames] | jz lost | "
 		rest      = "pop ax | iret | lost: mov ax, 4C01h | int 21h | frames: db 20"
 	)
 	for name, program := range map[string]string{
-		"the main loop reads it": hookTimer + "again: mov ah, 1 | int 16h | jz again | mov ax, 4C00h | int 21h | " + frame + slowly + ends + rest,
-		"a handler reads it, and the timer's ends its interrupt first": hookTimer +
+		"the main loop reads it": hookFrame + "again: mov ah, 1 | int 16h | jz again | mov ax, 4C00h | int 21h | " + frame + slowly + ends + rest,
+		"a handler reads it, and the timer's ends its interrupt first": hookFrame +
 			"mov ax, 2509h | mov dx, key | int 21h | jmp $ | key: mov ax, 4C00h | int 21h | " + frame + ends + slowly + rest,
 	} {
 		assert.NoError(t, playScript(t, newMachine(t, com(t, program), emu.Options{}), "wait 2\nkey Space\nexpect exit 0"), name)

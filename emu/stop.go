@@ -100,7 +100,12 @@ func (m *Machine) explain(err error) error {
 		return m.stopped(Unsupported, unsupported.Error())
 	}
 	if errors.Is(err, bios.ErrDivide) {
-		return m.stopped(DivideError, err.Error())
+		const opcodeINT = 0xCD
+		stop := m.stopped(DivideError, err.Error())
+		if m.cpu.OpcodeAt(stop.At).First == opcodeINT {
+			stop.Reason = "INT 0 is the interrupt of a divide error, and ends the program"
+		}
+		return stop
 	}
 	return err
 }
@@ -142,7 +147,7 @@ func (m *Machine) stopped(cause Cause, reason string) *Stop {
 func (m *Machine) stoppedAfter(history []cpu.Executed, cause Cause, reason string) *Stop {
 	const shown = 12
 	last := history[len(history)-1]
-	line := m.sourceLine(last.At)
+	line := m.lineOf(last)
 	if m.goal != nil {
 		reason = m.goal.missed() + reason
 	}
@@ -153,7 +158,7 @@ func (m *Machine) stoppedAfter(history []cpu.Executed, cause Cause, reason strin
 		registers:   fmt.Sprintf("CS:IP=%v %s", last.At, m.registerText()),
 	}
 	for _, in := range history[max(0, len(history)-shown):] {
-		s.recent = append(s.recent, m.withSource(m.describe(in), in.At))
+		s.recent = append(s.recent, m.withSource(m.describe(in), in))
 	}
 	m.capture(&s.Frame)
 	return s

@@ -63,3 +63,20 @@ func TestTheUsualCPUTakesWhatAssemblersEmitUnasked(t *testing.T) {
 	}
 	assert.Contains(t, com86(t, "", "test", "--coverage", "out", "b.scn").stdout, "2 of 4 branch directions")
 }
+
+func TestNoSoundLineIsBlamed(t *testing.T) {
+	for want, program := range map[string]string{
+		"possible mistake: the program runs on into its data": "nop\nsave: db 60h\npopa\nint 13h",
+		"possible mistake: this goes to":                      "jmp held\ntimes 9 nop\nheld: db 90h, 90h, 90h, 90h, 90h, 90h, 90h, 90h, 0CDh, 13h",
+		"at 0192:0100 old: int 0x13":                          "old: nop\nnop\nmov word [old], 13CDh\njmp old",
+		"INT 0 is the interrupt":                              "int 0",
+		"waiting for input":                                   "xor ax, ax\nint 16h\nret\ntimes 510-($-$$) db 0\ndw 0AA55h",
+	} {
+		inFolder(t, "a.asm", "org 100h\n"+program)
+		got := com86(t, "", "run", "a.asm").stderr
+		assert.Contains(t, got, want)
+		assert.NotRegexp(t, `(?m)^mistake|boot sector`, got)
+	}
+	inFolder(t, "a.asm", "org 100h\nmov ax, 3D00h\nmov dx, name\nint 21h\nint 13h\nname: db 'a', 13, 0")
+	assert.NotContains(t, com86(t, "", "run", "a.asm").stderr, "there is no drive")
+}

@@ -141,9 +141,14 @@ func (d *DOS) existing(at cpu.Address) (place, error) {
 	return p, err
 }
 
+// noteMissing leaves out what is no path, since no drive would have it.
 func (d *DOS) noteMissing(path cpu.Address) {
-	if d.Misses.File == "" {
-		d.Misses.File, _ = d.loadPath(path)
+	if d.Misses.File != "" {
+		return
+	}
+	text, _ := d.loadPath(path)
+	if _, err := d.normalise(text, d.folder); err == nil {
+		d.Misses.File = text
 	}
 }
 

@@ -50,8 +50,8 @@ func (d *Diagnoser) watchStack(step *cpu.Step, f *flow) {
 	switch {
 	case f.op == x86asm.RET || f.op == x86asm.LRET:
 		d.watchReturn(step, f.op == x86asm.LRET)
-	case f.op == x86asm.IRET && len(c.slots) > 0 && c.slots[len(c.slots)-1].kind == interruptReturn:
-		c.returned()
+	case f.op == x86asm.IRET && len(c.slots) > 0:
+		d.watchInterruptReturn(step)
 	case f.jumpsIndirectly() || step.LoadsSP:
 		c.lost = slot{}
 	case step.Pushed > 0:
@@ -123,12 +123,13 @@ func (d *Diagnoser) watchReturn(step *cpu.Step, far bool) {
 	}
 	target := d.cpu.Here()
 	matches := taken.kind == nearReturn || far && taken.kind > pushedValue
-	if matches && c.lost.kind == 0 {
+	if calledSince := taken.linear <= c.lost.linear; matches && (c.lost.kind == 0 || calledSince) {
 		c.returned()
 		return
 	}
 	justPushed := taken.kind == pushedValue && (far || taken.by == d.programInstruction(1))
-	if justPushed && c.lost.kind == 0 && d.sanitizer.mayBeCode(target) && (far || target.Offset != 0) { // a jump
+	isJump := justPushed && c.lost.kind == 0 && d.sanitizer.mayBeCode(target) && (far || target.Offset != 0)
+	if isJump || d.sanitizer.returnsToDOS(step) {
 		return
 	}
 	at, cause := d.blameForReturn(step, taken, far)
@@ -144,17 +145,55 @@ func (d *Diagnoser) watchReturn(step *cpu.Step, far bool) {
 	if taken.kind != pushedValue {
 		d.add(note)
 	}
-	if c.odd == nil {
-		c.odd = &note
-		c.oddDepth = len(c.slots) - 1
-		c.oddStep = d.cpu.Steps()
+	if !matches { // to skip a caller is a way of leaving two routines at once
+		d.awaitCrash(note)
+	}
+}
+
+// awaitCrash keeps the note for a return that no call matches.
+func (d *Diagnoser) awaitCrash(note Note) {
+	if c := &d.calls; c.odd == nil {
+		c.odd, c.oddDepth, c.oddStep = &note, len(c.slots)-1, d.cpu.Steps()
+	}
+}
+
+// within reports whether one of the newest slots is of a kind.
+func (c *callStack) within(kinds ...slotKind) bool {
+	const newest = 64
+	return slices.ContainsFunc(c.slots[max(0, len(c.slots)-newest):], func(s slot) bool { return slices.Contains(kinds, s.kind) })
+}
+
+func (d *Diagnoser) watchInterruptReturn(step *cpu.Step) {
+	c, target := &d.calls, d.cpu.Here()
+	switch taken := c.slots[len(c.slots)-1]; {
+	case taken.kind == interruptReturn:
+		c.returned()
+	case taken.kind == pushedValue && c.within(interruptReturn) && !d.sanitizer.mayBeCode(target):
+		d.awaitCrash(Note{At: taken.by, Kind: BadReturn, Text: fmt.Sprintf(
+			"the IRET at %s goes to %s, an address that no interrupt pushed: this PUSH has no matching POP", d.names.Code(step.At), d.names.Data(target))})
+	}
+}
+
+// watchChaining notices a handler that goes on to the old one by a near jump or call.
+func (d *Diagnoser) watchChaining(step *cpu.Step, f *flow) {
+	if f.op != x86asm.JMP && f.op != x86asm.CALL || f.to.place != inMemory || !d.calls.within(interruptReturn) {
+		return
+	}
+	var pointer [4]byte
+	d.cpu.Read(step.Reads[0].Linear(), pointer[:])
+	for vector := range slices.Chunk(d.sanitizer.vectors[:], len(pointer)) {
+		if [4]byte(vector) == pointer && d.sanitizer.config.ROM.Has(d.cpu.PeekPointer(step.Reads[0].Address).Linear()) {
+			d.add(Note{At: step.At, Certain: true, Text: "this takes only the offset of the old handler, and stays in the program's segment; " +
+				"make it far, by DWORD PTR, or in NASM by FAR"})
+			return
+		}
 	}
 }
 
 // blameForReturn finds the instruction that spoilt a RET. The cause is empty if none did.
 func (d *Diagnoser) blameForReturn(step *cpu.Step, taken slot, far bool) (at cpu.Address, cause string) {
 	c := &d.calls
-	inRoutine := slices.ContainsFunc(c.slots[max(0, len(c.slots)-64):], func(s slot) bool { return s.kind > pushedValue })
+	inRoutine := c.within(nearReturn, farReturn, interruptReturn)
 	switch {
 	case c.lost.kind != 0:
 		return c.lostBy, "this POP has no matching PUSH, and took the return address off the stack"

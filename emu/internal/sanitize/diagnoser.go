@@ -45,6 +45,8 @@ type Diagnoser struct {
 	printed map[cpu.Address]cpu.Address // strings, and the INT that printed each first
 	loops   map[cpu.Address]uint64      // LOOPs that began with CX = 0, and the count of services then
 	served  uint64
+	// lineBuffer is where function 0Ah has last read to.
+	lineBuffer cpu.Address
 }
 
 // NewDiagnoser is like [New]. The sanitizer that it returns is for checking services.
@@ -59,19 +61,24 @@ func NewDiagnoser(c *cpu.CPU, machine Machine, state *State, config Config, name
 // IsCertain reports whether a mistake has been found. What follows one is only its effect.
 func (d *Diagnoser) IsCertain() bool { return d.sure }
 
-// Notes are the mistake, if there is one, and the first few suspicions before it.
+// Notes are the mistake, if there is one, and then the first few suspicions before it.
 func (d *Diagnoser) Notes() []Note {
 	const mostSuspicions = 3
 	if !d.sure {
 		d.noteStrings()
 	}
-	var notes []Note
+	var mistake, suspicions, habits []Note
 	for _, note := range d.notes {
-		if note.Certain || len(notes) < mostSuspicions {
-			notes = append(notes, note)
+		switch {
+		case note.Certain:
+			mistake = append(mistake, note)
+		case note.Kind == NoStackSegment: // which most programs get away with
+			habits = append(habits, note)
+		case len(suspicions) < mostSuspicions:
+			suspicions = append(suspicions, note)
 		}
 	}
-	return notes
+	return slices.Concat(mistake, suspicions, habits)
 }
 
 func (d *Diagnoser) add(note Note) {
@@ -79,7 +86,7 @@ func (d *Diagnoser) add(note Note) {
 		return
 	}
 	d.cpu.Read(note.At.Linear(), note.Code[:])
-	sameLine := func(other Note) bool { return other.At == note.At }
+	sameLine := func(other Note) bool { return other.At == note.At && other.Kind != NoStackSegment }
 	if note.Certain {
 		d.sure = true
 		// A certain mistake replaces the suspicions about the same instruction or of the same kind.
@@ -97,7 +104,14 @@ func (d *Diagnoser) Found(finding *Finding) {
 		return
 	}
 	// Many programs get away with these. One may come for each of a million bytes, and only the first is noted.
-	isDoubtful := slices.Contains([]Kind{UninitialisedUse, UninitialisedRead, DeadStackRead, VectorWrite, StrayWrite}, finding.Kind)
+	isDoubtful := slices.Contains([]Kind{UninitialisedUse, UninitialisedRead, DeadStackRead, VectorWrite, StrayWrite, NoStackSegment}, finding.Kind)
+	if finding.Kind == ExecutedData || finding.Kind == RanOffEnd {
+		from, to := d.programInstruction(1), d.programInstruction(0)
+		if d.wasInData(from, to) {
+			return
+		}
+		isDoubtful = finding.Kind == ExecutedData && d.mayBeCodeAsData(from, to)
+	}
 	if isDoubtful && slices.ContainsFunc(d.notes, func(other Note) bool { return other.Kind == finding.Kind }) {
 		return
 	}
@@ -109,14 +123,31 @@ func (d *Diagnoser) Found(finding *Finding) {
 		note.At = d.programInstruction(1)
 		note.Text = d.describeArrival(note.At, d.programInstruction(0))
 	}
-	if slices.Contains([]Kind{RanOffEnd, ExecutedData, ExecutedNothing, StackOverflow}, finding.Kind) {
+	if !isDoubtful && slices.Contains([]Kind{RanOffEnd, ExecutedData, ExecutedNothing, StackOverflow}, finding.Kind) {
 		d.confirmBadReturn()
 	}
 	d.add(note)
 }
 
+const longestInstruction = 6
+
+// wasInData is for a step that only goes on in data, the way into which has been noted.
+func (d *Diagnoser) wasInData(from, to cpu.Address) bool {
+	return from != to && d.sanitizer.roleAt(from.Linear()) == data
+}
+
+// mayBeCodeAsData is for what a source can only give by DB: a program that it holds and jumps to, or, just before more
+// code, an instruction that its assembler lacks.
+func (d *Diagnoser) mayBeCodeAsData(from, to cpu.Address) bool {
+	s, length := d.sanitizer, 0
+	for length < longestInstruction && s.roleAt(to.Plus(length).Linear()) == data {
+		length++
+	}
+	jumpsThere := to.Linear()-from.Linear() > longestInstruction && d.calls.odd == nil
+	return (jumpsThere || s.roleAt(to.Plus(length).Linear()) == code) && !s.isText(to)
+}
+
 func (d *Diagnoser) describeArrival(from, to cpu.Address) string {
-	const longestInstruction = 6
 	switch {
 	case from == to:
 		return "the program starts with its data, and executes it; put the data after the code, or jump over it"
@@ -153,6 +184,7 @@ func (d *Diagnoser) Observe(step *cpu.Step) error {
 		d.watchSegments(step)
 		d.watchLoop(step, &f)
 		d.watchDivide(step, &f)
+		d.watchChaining(step, &f)
 	}
 	d.watchStack(step, &f)
 	if finding != nil && finding.Kind == BadReturn {

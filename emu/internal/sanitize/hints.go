@@ -1,6 +1,7 @@
 package sanitize
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -36,6 +37,9 @@ func (d *Diagnoser) watchText(step *cpu.Step) {
 }
 
 func (d *Diagnoser) arriveInText(from, text cpu.Address) {
+	if d.wasInData(from, text) {
+		return
+	}
 	d.confirmBadReturn()
 	d.add(Note{At: from, Kind: ExecutedData, Text: d.describeArrival(from, text), Certain: true})
 }
@@ -51,7 +55,7 @@ func (d *Diagnoser) BadOpcode() {
 
 // watchSegments notes an .EXE that uses parts of its PSP that no program has a use for.
 func (d *Diagnoser) watchSegments(step *cpu.Step) {
-	for _, used := range [...]cpu.Span{step.Write, step.Reads[0]} {
+	for _, used := range [...]cpu.Span{step.Write, step.Reads[0], step.Reads[1]} {
 		register := d.sanitizer.segmentAtPSP(step, used)
 		isField := used.Offset == pspMemoryTop || used.Offset == pspParent || used.Offset == pspEnvironment
 		isArgument := used.Offset >= pspArguments && used.Offset < pspSize
@@ -89,9 +93,15 @@ func (d *Diagnoser) ObserveService(vector byte) error {
 		d.served++
 	}
 	s := d.sanitizer
-	d.Found(s.checkService(vector))
 	function, buffer := d.cpu.Reg8(cpu.AH), s.cpu.Pointer(cpu.DS, cpu.DX)
+	finding := s.checkService(vector)
+	if vector != vectorDOS || function != printString || !d.printsWrongThing(buffer) {
+		d.Found(finding)
+	}
 	d.watchVector(vector, function)
+	if vector == vectorDOS && slices.Contains(takePath, function) {
+		d.watchPath(buffer)
+	}
 	switch (service{vector, function}) {
 	case service{vectorDOS, terminate}:
 		d.suspect("AH is 0" + d.setBy(byteOf(cpu.AH)) + ", so this INT 21h ends the program; put the function's number in AH just before it")
@@ -108,6 +118,7 @@ func (d *Diagnoser) ObserveService(vector byte) error {
 			d.suspect(fmt.Sprintf("this prints the character with code %d; to print the digit, add '0' (30h) to it first", char))
 		}
 	case service{vectorDOS, readLine}:
+		d.lineBuffer = buffer
 		if s.config.IsEXE && s.inPSPFields(buffer) {
 			d.Found(&Finding{Kind: SegmentAtPSP, Memory: buffer, Detail: "DS"})
 		} else if d.cpu.Peek(buffer) == 0 {
@@ -115,6 +126,47 @@ func (d *Diagnoser) ObserveService(vector byte) error {
 		}
 	}
 	return nil
+}
+
+// takePath are the functions of DOS that are given a path in DS:DX.
+var takePath = []byte{0x39, 0x3A, 0x3B, 0x3C, 0x3D, 0x41, 0x43, 0x4B, 0x4E, 0x56, 0x5B}
+
+// watchPath notices a path with something before or after it.
+func (d *Diagnoser) watchPath(at cpu.Address) {
+	var memory [128]byte
+	d.cpu.Read(at.Linear(), memory[:])
+	path, _, ends := bytes.Cut(memory[:], []byte{0})
+	control := slices.IndexFunc(path, func(char byte) bool { return char < ' ' })
+	switch name := "the file name at " + d.names.Data(at); {
+	case d.isLineCount(at):
+		d.suspect(name + " starts with the counts of the line buffer; the text is at the buffer's address + 2")
+	case len(path) > 0 && path[0] == ' ':
+		d.suspect(name + " starts with a space, so DOS does not find it; a command tail has one before its first argument")
+	case control > 0 && path[control] == '\r':
+		d.suspect(name + " ends in a CR, as a line that was typed does; put a 0 in the CR's place")
+	case !ends || control >= 0 || bytes.HasSuffix(path, []byte("$")) && !bytes.HasSuffix(path, []byte("$$")):
+		d.suspect(name + " has no 0 at its end, so DOS takes what follows for a part of it")
+	}
+}
+
+// isLineCount reports whether an address is that of either count at the start of the latest line buffer.
+func (d *Diagnoser) isLineCount(at cpu.Address) bool {
+	return d.lineBuffer != cpu.Address{} && at.Linear()-d.lineBuffer.Linear() < 2
+}
+
+// printsWrongThing notes function 09h with an address that was not meant for it. Any finding about the string is then only an effect.
+func (d *Diagnoser) printsWrongThing(text cpu.Address) bool {
+	s := d.sanitizer
+	if d.isLineCount(text) {
+		d.suspect("this prints the two counts at the start of the line buffer too; the text is at the buffer's address + 2")
+		return false
+	}
+	low := d.setBy(byteOf(cpu.DL))
+	if s.isText(text) || d.cpu.Peek(text) == '$' || low == "" || low == d.setBy(byteOf(cpu.DH)) {
+		return false
+	}
+	d.suspect("AH is 09h, which prints the string at DX, but only DL has been set" + low + "; the function that prints a character is 02h")
+	return true
 }
 
 // watchVector notices a wrong interrupt number: one that lacks its h, or Linux's 80h.

@@ -107,6 +107,8 @@ func (s *Sanitizer) segmentAtPSP(step *cpu.Step, used cpu.Span) string {
 	f := s.latest(step)
 	readsSource := f.from.place == inMemory && f.to.place == inMemory && used != step.Write
 	switch {
+	case (f.op == x86asm.CMPSB || f.op == x86asm.CMPSW) && used.Segment != s.cpu.Reg(cpu.DS):
+		return "ES"
 	case f.segment == cpu.DS || readsSource:
 		return "DS"
 	case f.segment == cpu.ES:
@@ -119,7 +121,7 @@ func (s *Sanitizer) segmentAtPSP(step *cpu.Step, used cpu.Span) string {
 // just above what it took, or that has nothing to return to.
 func (s *Sanitizer) checkReturn(step *cpu.Step) *Finding {
 	target := s.cpu.Here()
-	if target == step.At.Plus(int(step.Length)) || s.config.ROM.Has(step.At.Linear()) || s.machine.IsCallsReturn(target) {
+	if target == step.At.Plus(int(step.Length)) || s.config.ROM.Has(step.At.Linear()) || s.machine.IsCallsReturn(target) || s.returnsToDOS(step) {
 		return nil
 	}
 	nothingPushed := s.config.IsEXE && step.Stack == s.firstStack && s.asLoaded(step.Stack)
@@ -144,6 +146,11 @@ func (s *Sanitizer) asLoaded(word cpu.Address) bool {
 func (s *Sanitizer) mayBeCode(at cpu.Address) bool {
 	linear := at.Linear()
 	return s.isSet(linear, 1) && s.roleAt(linear) != data && !s.inPSP(0, pspArguments).Has(linear)
+}
+
+// returnsToDOS is for a far return to the INT 20h at the start of the PSP, by which an .EXE may end.
+func (s *Sanitizer) returnsToDOS(step *cpu.Step) bool {
+	return step.Popped >= 4 && s.cpu.Here() == s.pspAddress(pspExitCall)
 }
 
 func (s *Sanitizer) returnAddressAbove(step *cpu.Step) bool {

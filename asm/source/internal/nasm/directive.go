@@ -45,7 +45,7 @@ func (n *assembler) org(c *scan.Cursor) {
 	origin := n.constant(c).n
 	n.ExpectEnd(c)
 	switch {
-	case origin < 0 || origin > object.MaxSize:
+	case origin < -object.MaxSize || origin > object.MaxSize: // below zero, it skips the header of an .EXE
 		n.Failf(c.Since(word), "%d is no address", origin)
 	case n.originLine != nil && int(origin) != n.origin:
 		n.Failf(c.Since(word), "a NASM source has one origin, and %s has set it; to skip ahead, use TIMES", n.originLine.Place())
