@@ -62,7 +62,7 @@ func (v *verifier[S]) replay(ctx context.Context) error {
 		}
 		proof.Replay.Frames++
 		want := machine.Observe()
-		if d := script.Compare(want, got); d != nil {
+		if d := script.Compare(roundedLike(want, got), got); d != nil {
 			proof.Failure = &Finding{
 				Kind: result.InDOSBox, Reason: "DOSBox differs from the interpreter: " + d.Summary,
 				Want: new(want.Frame), Got: new(got.Frame), Events: paths[path][:index+1],
@@ -85,4 +85,17 @@ func (v *verifier[S]) replay(ctx context.Context) error {
 		proof.Failure = &Finding{Kind: result.InDOSBox, Reason: err.Error()}
 	}
 	return ctx.Err()
+}
+
+// roundedLike allows for the mouse drivers of DOSBox Staging and DOSBox-X, which round the pointer to a character in a text mode.
+func roundedLike(want, got *scenario.Observation) *scenario.Observation {
+	const cell = 8
+	rounded := want.Pointer
+	rounded.X, rounded.Y = rounded.X&^(cell-1), rounded.Y&^(cell-1)
+	if got.Pointer == want.Pointer || got.Pointer != rounded || want.Frame.Kind() != scenario.TextFrame {
+		return want
+	}
+	same := *want
+	same.Pointer = rounded
+	return &same
 }

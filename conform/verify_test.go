@@ -151,6 +151,8 @@ func TestACounterexampleAsksForTheSameMachine(t *testing.T) {
 type secondMachine struct {
 	ctx   context.Context
 	image []byte
+	// unseenBits are those of the pointer's place that its driver leaves out.
+	unseenBits int
 }
 
 func (secondMachine) Close() error { return nil }
@@ -163,7 +165,10 @@ func (s secondMachine) Replay(paths [][]scenario.Event, visit func(path, event i
 				err = machine.Send(event)
 			}
 			if err == nil {
-				err = visit(i, j-1, machine.Observe())
+				seen := *machine.Observe()
+				seen.Pointer.X &^= s.unseenBits
+				seen.Pointer.Y &^= s.unseenBits
+				err = visit(i, j-1, &seen)
 			}
 		}
 		if err != nil {
@@ -175,10 +180,11 @@ func (s secondMachine) Replay(paths [][]scenario.Event, visit func(path, event i
 
 func TestReplay(t *testing.T) {
 	program := plainDial.program(t, nothing)
+	unseenBits := 0
 	against := func(other conform.Program, err error) *conform.Verification[int] {
 		return verified(t, program, plainDial, conform.VerifyOptions{
 			Replay: func(ctx context.Context, _ conform.Subject) (conform.Replayer, error) {
-				return secondMachine{ctx, other.Image}, err
+				return secondMachine{ctx, other.Image, unseenBits}, err
 			},
 		})
 	}
@@ -187,6 +193,10 @@ func TestReplay(t *testing.T) {
 	assert.Greater(t, same.Replay.Frames, 400)
 	assert.Regexp(t, `(?s)with --dosbox:.*type "\+"\nexpect bells 0\n`, against(plainDial.program(t, ring), nil).Failure.Error())
 	assert.Equal(t, "no DOSBox\n", against(program, errors.New("no DOSBox")).Failure.Error())
+	unseenBits = 7
+	assert.Nil(t, against(program, nil).Failure, "the pointer, rounded to a character")
+	unseenBits = 15
+	assert.Contains(t, against(program, nil).Failure.Error(), "mouse pointer")
 }
 
 func TestMutation(t *testing.T) {

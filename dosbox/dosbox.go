@@ -7,30 +7,10 @@
 package dosbox
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"time"
 
 	"com86/scenario"
 )
-
-// ErrNotInstalled is the cause of an error when DOSBox cannot be found.
-var ErrNotInstalled = errors.New("DOSBox was not found")
-
-// Find returns the path of DOSBox: the value of COM86_DOSBOX, or dosbox on PATH.
-func Find() (string, error) {
-	name := cmp.Or(os.Getenv("COM86_DOSBOX"), "dosbox")
-	path, err := exec.LookPath(name)
-	if err != nil {
-		return "", fmt.Errorf("%w (looked for %q). Install it with `sudo apt install dosbox` or `brew install dosbox`, "+
-			"or from dosbox.com; then put it on PATH or set COM86_DOSBOX to it", ErrNotInstalled, name)
-	}
-	return filepath.Abs(path)
-}
 
 // Options describe a run.
 type Options struct {

@@ -31,7 +31,8 @@ type launch struct {
 	settings string // the config, but for its commands
 	launcher []byte
 	drive    []scenario.File
-	hostEnv  []string
+	flags    []string
+	hostEnv  []string // empty for a window
 }
 
 // process is a running DOSBox and its folder.
@@ -47,6 +48,9 @@ func (l launch) start(ctx context.Context) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
+	if isStaging(ctx, binary) {
+		l = l.forStaging()
+	}
 	dir, err := os.MkdirTemp("", "com86-")
 	if err != nil {
 		return nil, err
@@ -55,7 +59,7 @@ func (l launch) start(ctx context.Context) (*process, error) {
 	p := &process{dir: dir, cancel: cancel, ended: make(chan struct{})}
 	err = l.writeFiles(p)
 	if err == nil {
-		err = p.run(ctx, binary, l.hostEnv)
+		err = p.run(ctx, binary, l)
 	}
 	if err != nil {
 		close(p.ended)
@@ -73,15 +77,15 @@ func (l launch) writeFiles(p *process) error {
 	)
 }
 
-func (p *process) run(ctx context.Context, binary string, env []string) error {
+func (p *process) run(ctx context.Context, binary string, l launch) error {
 	log, err := os.Create(p.path(logFile))
 	if err != nil {
 		return err
 	}
 	defer func() { _ = log.Close() }() // only DOSBox writes to it
-	cmd := exec.CommandContext(ctx, binary, "-conf", configFile, "-noconsole")
+	cmd := exec.CommandContext(ctx, binary, append([]string{"-conf", configFile, "-noconsole"}, l.flags...)...)
 	cmd.Dir = p.dir
-	cmd.Env = append(os.Environ(), env...)
+	cmd.Env = append(os.Environ(), l.hostEnv...)
 	cmd.Stdout = log
 	cmd.Stderr = log
 	confine(cmd)

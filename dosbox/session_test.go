@@ -133,6 +133,21 @@ func TestDOSBoxThatSaysNothingIsNoPass(t *testing.T) {
 	assertEmpty(t, dir)
 }
 
+func TestStagingIsFoundAndGetsItsOwnSettings(t *testing.T) {
+	testkit.Need(t, "sh")
+	dir := t.TempDir()
+	const fake = `#!/bin/sh
+[ "$1" = --version ] && echo "dosbox-staging, version 0.82.2" && exit
+while read -r line; do [ "$line" = automount=false ] && echo "$line $* driver=$SDL_VIDEODRIVER"; done < dosbox.conf
+`
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "dosbox-staging"), []byte(fake), 0o755))
+	t.Setenv("COM86_DOSBOX", "")
+	t.Setenv("PATH", dir)
+	_, err := dosbox.Start(t.Context(), endless, dosbox.Options{})
+	require.ErrorContains(t, err, "automount=false -conf dosbox.conf -noconsole --noprimaryconf")
+	assert.NotContains(t, err.Error(), "dummy")
+}
+
 func TestMissingDOSBox(t *testing.T) {
 	t.Setenv("COM86_DOSBOX", "no-such-dosbox")
 	_, err := dosbox.Start(t.Context(), endless, dosbox.Options{})

@@ -49,7 +49,7 @@ func TestNobodyIsMarkedIfDOSBoxFails(t *testing.T) {
 	// It runs the solution, and then fails once or for good.
 	for failures, isMarked := range map[int]bool{1: true, 9: false} {
 		count := filepath.Join(t.TempDir(), "count")
-		fake := fmt.Sprintf("#!/bin/sh\necho >> %[1]s\nn=$(wc -l < %[1]s)\n[ $n -gt 1 ] && [ $n -le %d ] && exit\nexec dosbox \"$@\"\n", count, 1+failures)
+		fake := fmt.Sprintf("#!/bin/sh\n[ $1 = --version ] && exit\necho >> %[1]s\nn=$(wc -l < %[1]s)\n[ $n -gt 1 ] && [ $n -le %d ] && exit\nexec dosbox \"$@\"\n", count, 1+failures)
 		require.NoError(t, os.WriteFile(count+".sh", []byte(fake), 0o755))
 		t.Setenv("COM86_DOSBOX", count+".sh")
 		outcome, err := runIn(t, dir, options)
