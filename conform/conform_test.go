@@ -63,7 +63,7 @@ func TestShortestCounterexampleOnAnyNumberOfWorkers(t *testing.T) {
 		"uninitialised memory":         func(a *Assembler) { a.Mov(AL, Mem(0x4000)) },
 		"does not come to rest":        func(a *Assembler) { a.Label("x"); a.Hlt(); a.Nop(); a.Jmp("x") },
 		"budget of 1000000 is spent":   func(a *Assembler) { a.Label("x"); a.Nop(); a.Jmp("x") },
-		"wanted tones none, heard 18/": func(a *Assembler) { a.Mov(AL, 3); a.Out(0x61, AL) },
+		"wanted tones none, heard 904/": func(a *Assembler) { a.Mov(AL, 3); a.Out(0x61, AL) },
 	} {
 		program := adderProgram(bug)
 		var first *conform.Report[int]

@@ -55,8 +55,11 @@ func (v *VideoController) HasUsualTextColours() bool {
 	return untouched || v.TextColours() == UsualTextColours
 }
 
-// UsualCursorShape is the first and the last scan line of an underline, as on a CGA. A VGA's characters are taller.
-const UsualCursorShape, VGAUnderline = 0x0607, 0x0D0E
+// The first and the last scan line of an underline: as on a CGA, and in a VGA's taller characters.
+const (
+	UsualCursorShape = 0x0607
+	VGAUnderline     = 0x0D0E
+)
 
 // CursorShape has the cursor's first scan line above its last.
 func (v *VideoController) CursorShape() uint16 {
