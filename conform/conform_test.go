@@ -57,12 +57,12 @@ func adderProgram(bug func(a *Assembler)) conform.Program {
 
 func TestShortestCounterexampleOnAnyNumberOfWorkers(t *testing.T) {
 	for want, bug := range map[string]func(a *Assembler){
-		`wanted "¶", found "§"`:        func(a *Assembler) { a.Inc(BX) },
-		"wanted color 07, found 08":    func(a *Assembler) { a.Inc(Byte(ES, 1)) },
-		"exited with code 0":           func(a *Assembler) { a.Ret() },
-		"uninitialised memory":         func(a *Assembler) { a.Mov(AL, Mem(0x4000)) },
-		"does not come to rest":        func(a *Assembler) { a.Label("x"); a.Hlt(); a.Nop(); a.Jmp("x") },
-		"budget of 1000000 is spent":   func(a *Assembler) { a.Label("x"); a.Nop(); a.Jmp("x") },
+		`wanted "¶", found "§"`:         func(a *Assembler) { a.Inc(BX) },
+		"wanted color 07, found 08":     func(a *Assembler) { a.Inc(Byte(ES, 1)) },
+		"exited with code 0":            func(a *Assembler) { a.Ret() },
+		"uninitialised memory":          func(a *Assembler) { a.Mov(AL, Mem(0x4000)) },
+		"does not come to rest":         func(a *Assembler) { a.Label("x"); a.Hlt(); a.Nop(); a.Jmp("x") },
+		"budget of 1000000 is spent":    func(a *Assembler) { a.Label("x"); a.Nop(); a.Jmp("x") },
 		"wanted tones none, heard 904/": func(a *Assembler) { a.Mov(AL, 3); a.Out(0x61, AL) },
 	} {
 		program := adderProgram(bug)
