@@ -74,17 +74,22 @@ func TestDiagnosesNameTheMistakeAtItsLine(t *testing.T) {
 		"mov dx, n" + open + "ret | n: db 'a.txt$', 0":                                     `^possible mistake: the file name .* has no 0`,
 		hookTimer + "iret":         `^possible mistake: this handler of INT 8 has sent no end of interrupt.*\n.*: iret\n$`,
 		hookTimer + "jmp [cs:old]": `^mistake: this takes only the offset of the old handler.*\n.*: jmp`,
-		hookTimer + "push ax | mov al, 20h | out 20h, al | iret":    `^mistake: the IRET .* this PUSH has no matching POP\n.*: push ax\n$`,
-		"mov ah, 9 | int 21 | ret":                                  `INT 21 in decimal`,
-		"mov ah, 2 | mov dl, 5 | int 21h | ret":                     `add '0'`,
-		"mov dx, b | mov ah, 0Ah | int 21h | ret | b: times 9 db 0": `must be its size`,
-		"mov ax, 7 | mov bl, 1 | div bl | int 21h":                  `AH is 0, the remainder .* ends the program`,
-		"xor dx, dx | mov ax, 7 | div cx | int 21h":                 `AH is 0, the top half of the quotient`,
-		"a: inc si | mov cx, 5 | loop a":                            `^mistake: endless loop.*LOOP counts in CX`,
-		"mov al, 9 | int 21h":                                       `AH is 0, so this INT 21h ends the program`,
-		"mov ah, 10h | int 21h | ret":                               `reads a line is ten, or 0Ah`,
-		"mov dx, m | mov ah, 9 | int 10h | ret | m: db 'hello$'":    `printed by INT 21h`,
-		"int 19h | times 510-($-$$) db 0 | dw 0AA55h":               `looks like a boot sector`,
+		hookTimer + "push ax | mov al, 20h | out 20h, al | iret":                                        `^mistake: the IRET .* this PUSH has no matching POP\n.*: push ax\n$`,
+		"call f" + exit + "f: push si | push bx | push cx | pop cx | pop si | ret":                      `^mistake: .*this PUSH has no matching POP.*\n.*: push bx\n$`,
+		"mov ax, -1000 | mov bl, 2 | idiv bl":                                                           `here -1000 by 2`,
+		"mov ax, -128 | mov bl, -1 | idiv bl":                                                           `the quotient of -128 is too large`,
+		"mov ax, 2500h | mov dx, h | int 21h | div byte [z] | nop | h: mov ah, 4Ch | int 21h | z: db 0": `^possible mistake: division by zero`,
+		"mov dx, n" + open + "ret | n: db 'a.txt$Error', 13, 10, 0":                                     `^possible mistake: the file name .* has no 0`,
+		"mov ah, 9 | int 21 | ret":                                                                      `INT 21 in decimal`,
+		"mov ah, 2 | mov dl, 5 | int 21h | ret":                                                         `add '0'`,
+		"mov dx, b | mov ah, 0Ah | int 21h | ret | b: times 9 db 0":                                     `must be its size`,
+		"mov ax, 7 | mov bl, 1 | div bl | int 21h":                                                      `AH is 0, the remainder .* ends the program`,
+		"xor dx, dx | mov ax, 7 | div cx | int 21h":                                                     `AH is 0, the top half of the quotient`,
+		"a: inc si | mov cx, 5 | loop a":                                                                `^mistake: endless loop.*LOOP counts in CX`,
+		"mov al, 9 | int 21h":                                                                           `AH is 0, so this INT 21h ends the program`,
+		"mov ah, 10h | int 21h | ret":                                                                   `reads a line is ten, or 0Ah`,
+		"mov dx, m | mov ah, 9 | int 10h | ret | m: db 'hello$'":                                        `printed by INT 21h`,
+		"int 19h | times 510-($-$$) db 0 | dw 0AA55h":                                                   `looks like a boot sector`,
 	} {
 		assert.Regexp(t, want, diagnose(t, com(t, program)), program)
 	}
@@ -141,6 +146,7 @@ func TestSoundProgramsGetNoDiagnosis(t *testing.T) {
 		"call f | db 1" + exit + "f: mov bp, sp | inc word [bp] | ret",                  // and in place
 		"call f" + exit + "f: pop cx | sub sp, 8 | push cx | ret",                       // a stack probe
 		"call f | f: pop ax | call g" + exit + "g: ret",                                 // a routine that never returns
+		"mov ax, -128 | mov bl, 1 | idiv bl | ret",                                      // which only an 8086 cannot do
 		"call n | n: pop bx | ret",                                                      // finding IP
 		"push cs | call f" + exit + "f: retf",                                           // a short far call
 		"xor cx, cx | loop $ | mov dx, m" + printAtDX + "ret | m: db 'a', 13, 10, '$'",  // a delay

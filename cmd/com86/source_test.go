@@ -62,6 +62,10 @@ func TestTheUsualCPUTakesWhatAssemblersEmitUnasked(t *testing.T) {
 		assert.Contains(t, com86(t, "", "run", "--cpu", "8086", name).stderr, advice)
 	}
 	assert.Contains(t, com86(t, "", "test", "--coverage", "out", "b.scn").stdout, "2 of 4 branch directions")
+
+	testkit.Need(t, "dosbox")
+	inFolder(t, "a.asm", "org 100h\npush 0\nret", "a.scn", "program a.asm\ncpu 8086\nexpect exit 0")
+	assert.Contains(t, com86(t, "", "test", "--dosbox", "a.scn").stdout, "needs a 186")
 }
 
 func TestNoSoundLineIsBlamed(t *testing.T) {

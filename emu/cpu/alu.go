@@ -116,17 +116,18 @@ func divide(dividend, divisor uint32, w width) (result uint32, fits bool) {
 }
 
 // signedDivide is like divide. A REP prefix negates the chip's quotient, and
-// only the 186 can deliver the most negative one.
+// it cannot deliver the most negative one. Later chips have neither fault.
 func (c *CPU) signedDivide(dividend, divisor uint32, w width, negate bool) (result uint32, fits bool) {
 	a, b := int64((2 * w).signed(dividend)), int64(w.signed(divisor))
 	if b == 0 {
 		return 0, false
 	}
 	quotient, limit := a/b, int64(1)<<(w-1)
-	if quotient >= limit || quotient < -limit || quotient == -limit && c.model != Intel186 {
+	hasFaults := c.model == Strict8086 || c.model == Silicon8086
+	if quotient >= limit || quotient < -limit || quotient == -limit && hasFaults {
 		return 0, false
 	}
-	if negate && c.model != Intel186 {
+	if negate && hasFaults {
 		quotient = -quotient
 	}
 	return uint32(a%b)<<w | uint32(quotient)&(1<<w-1), true

@@ -17,7 +17,7 @@ const (
 	// Silicon8086 does what the chip does, aliases and all.
 	Silicon8086
 	// Extended8086 adds what assemblers emit without being asked: the 80186's instructions and
-	// the 386's long conditional jump. What the 8086 has, it does as the 8086 does.
+	// the 386's long conditional jump. It divides as the 80186 does, and shifts by CL as the 8086 does.
 	Extended8086
 )
 

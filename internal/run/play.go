@@ -135,7 +135,7 @@ func (p *Played) inDOSBox(ctx context.Context, options PlayOptions) error {
 	p.LostDOSBox = session.IsLost()
 	// DOSBox cannot be watched, so the interpreter has to say which files are used, and what the mistake is.
 	setup := p.spec.Setup
-	needsInterpreter := setup.Sanitize || setup.Junk || setup.Dirty || setup.CGA
+	needsInterpreter := setup.Sanitize || setup.Junk || setup.Dirty || setup.CGA || setup.CPU != "" && setup.CPU != "auto"
 	if p.Status == result.Passed && !needsInterpreter && !p.updating {
 		return nil
 	}

@@ -80,10 +80,11 @@ func (d *DOS) entryOf(f *openFile) drive.Entry {
 
 // sizeOf is a file's size as an opening of it sees that. What another has added shows only once it is flushed.
 func (d *DOS) sizeOf(f *openFile) int {
-	if entry := d.entryOf(f); f.kind == diskFile && f.flags&written == 0 {
+	entry := d.entryOf(f)
+	if f.kind == diskFile && f.flags&written == 0 {
 		return entry.ListedSize()
 	}
-	return d.entryOf(f).Size
+	return entry.Size
 }
 
 // flush lets others see what has been added to a file. MS-DOS does so on closing. DOSBox goes through the

@@ -52,8 +52,11 @@ func (d *DOS) shortName(text string) (string, error) {
 	if base == "" || base[0] == ' ' || strings.Contains(extension, ".") {
 		return "", errFileNotFound
 	}
-	cut := func(part string, size int) string { return strings.TrimRight(part[:min(len(part), size)], " ") }
-	return strings.TrimSuffix(cut(base, baseSize)+"."+cut(extension, extensionSize), "."), nil
+	return joinName(base[:min(len(base), baseSize)], extension[:min(len(extension), extensionSize)]), nil
+}
+
+func joinName(base, extension string) string {
+	return strings.TrimSuffix(strings.TrimRight(base, " ")+"."+strings.TrimRight(extension, " "), ".")
 }
 
 // either picks the error of DOSBox or of MS-DOS.
@@ -138,10 +141,6 @@ func fcbNameOf(name string) (f fcbName) {
 	pad(f.base(), base)
 	pad(f.extension(), extension)
 	return f
-}
-
-func (f *fcbName) text() string {
-	return strings.TrimSuffix(strings.TrimRight(string(f.base()), " ")+"."+strings.TrimRight(string(f.extension()), " "), ".")
 }
 
 // matches compares a name with a pattern, in which a question mark is any character or none.

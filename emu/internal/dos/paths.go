@@ -159,7 +159,7 @@ func (d *DOS) getFullPath() error {
 	if d.config.IBM { // MS-DOS spells out a star
 		for i, name := range names {
 			spelt := fcbNameOf(name)
-			names[i] = spelt.text()
+			names[i] = joinName(string(spelt.base()), string(spelt.extension()))
 		}
 	}
 	path := rootPath + strings.Join(names, `\`)

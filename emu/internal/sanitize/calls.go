@@ -29,6 +29,7 @@ type slot struct {
 	by     cpu.Address
 	value  uint16
 	kind   slotKind
+	from   registerSet // what was pushed
 }
 
 type slotKind uint8
@@ -56,13 +57,14 @@ func (d *Diagnoser) watchStack(step *cpu.Step, f *flow) {
 		c.lost = slot{}
 	case step.Pushed > 0:
 		c.release(step.Stack.Linear())
-		c.push(slot{top.Linear(), step.At, d.cpu.PeekWord(top), kindPushedBy(step, f)})
+		c.push(slot{top.Linear(), step.At, d.cpu.PeekWord(top), kindPushedBy(step, f), f.from.registers()})
 		return
 	case f.op == x86asm.POP && len(c.slots) > 0:
 		last := c.slots[len(c.slots)-1]
 		if last.linear == step.Stack.Linear() && last.kind == nearReturn && last.value != step.At.Offset {
 			c.lost, c.lostBy = last, step.At
 		}
+		c.passBlame(f.to.registers())
 	}
 	c.release(d.sanitizer.stackTop())
 }
@@ -76,7 +78,7 @@ func (d *Diagnoser) Called(far bool) {
 	if far {
 		kind = farReturn
 	}
-	d.calls = callStack{slots: []slot{{top.Linear(), d.cpu.Here(), d.cpu.PeekWord(top), kind}}}
+	d.calls = callStack{slots: []slot{{top.Linear(), d.cpu.Here(), d.cpu.PeekWord(top), kind, 0}}}
 }
 
 func kindPushedBy(step *cpu.Step, f *flow) slotKind {
@@ -97,6 +99,19 @@ func (c *callStack) push(s slot) {
 		c.lost = slot{}
 	}
 	c.slots = append(c.slots, s)
+}
+
+// passBlame is for a POP into a register that was pushed earlier than the newest slot. If a slot is left over, it is
+// the PUSH of the newest that has no POP.
+func (c *callStack) passBlame(into registerSet) {
+	if n := len(c.slots); n >= 2 && into != 0 && c.slots[n-1].kind == pushedValue && c.slots[n-1].from != into {
+		for i := n - 2; i >= max(0, n-16) && c.slots[i].kind == pushedValue; i-- {
+			if c.slots[i].from == into {
+				c.slots[i].by, c.slots[i].from = c.slots[n-1].by, c.slots[n-1].from
+				return
+			}
+		}
+	}
 }
 
 // release forgets what lies below the top of the stack.

@@ -16,7 +16,8 @@ func (d *Diagnoser) watchDivide(step *cpu.Step, f *flow) {
 	if !f.divides() || d.cpu.Here() == step.At.Plus(int(step.Length)) {
 		return
 	}
-	d.add(Note{At: step.At, Text: d.whyDivideFails(step, f), Certain: true})
+	unhandled := d.sanitizer.config.ROM.Has(d.cpu.Here().Linear())
+	d.add(Note{At: step.At, Text: d.whyDivideFails(step, f), Certain: unhandled})
 }
 
 func (d *Diagnoser) whyDivideFails(step *cpu.Step, f *flow) string {
@@ -34,11 +35,17 @@ func (d *Diagnoser) whyDivideFails(step *cpu.Step, f *flow) string {
 		return "division by zero"
 	case f.to.registers()&wordOf(cpu.DX) != 0 && f.to.size == 2:
 		return "divide overflow: DX is the top half of the dividend, so it cannot also be the divisor"
+	case f.op == x86asm.IDIV && (f.to.size == 2 && int16(dx) == int16(ax)>>15 || f.to.size == 1 && int16(ax) == int16(int8(ax))):
+		return fmt.Sprintf("divide overflow: the quotient of %d is too large; an 8086 cannot give even the most negative one", int16(ax))
 	case f.to.size == 2:
 		return fmt.Sprintf("divide overflow: a word divides DX:AX, and DX still holds %04Xh%s; %s", dx, d.setBy(wordOf(cpu.DX)), wordCure)
 	}
+	dividend, by := int(ax), int(byte(divisor))
+	if f.op == x86asm.IDIV {
+		dividend, by = int(int16(ax)), int(int8(divisor))
+	}
 	return fmt.Sprintf("divide overflow: a byte divides all of AX, here %d by %d, and the quotient does not fit in AL. AH holds %02Xh%s; %s, or divide by a word",
-		ax, byte(divisor), ax>>8, d.setBy(byteOf(cpu.AH)), byteCure)
+		dividend, by, ax>>8, d.setBy(byteOf(cpu.AH)), byteCure)
 }
 
 // setBy names the recent instruction, other than the one just run, that set a register, or is empty.

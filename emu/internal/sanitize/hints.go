@@ -142,7 +142,7 @@ func (d *Diagnoser) watchPath(at cpu.Address) {
 		d.suspect(name + " starts with the counts of the line buffer; the text is at the buffer's address + 2")
 	case len(path) > 0 && path[0] == ' ':
 		d.suspect(name + " starts with a space, so DOS does not find it; a command tail has one before its first argument")
-	case control > 0 && path[control] == '\r':
+	case control > 0 && path[control] == '\r' && !bytes.Contains(path[:control], []byte("$")):
 		d.suspect(name + " ends in a CR, as a line that was typed does; put a 0 in the CR's place")
 	case !ends || control >= 0 || bytes.HasSuffix(path, []byte("$")) && !bytes.HasSuffix(path, []byte("$$")):
 		d.suspect(name + " has no 0 at its end, so DOS takes what follows for a part of it")
