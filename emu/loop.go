@@ -130,7 +130,7 @@ func (m *Machine) newLoopWatcher(steps uint64) *loopWatcher {
 }
 
 func (w *loopWatcher) Observe(step *cpu.Step) error {
-	const firstLOOP, mostFrames = 0xE0, 1 << 12
+	const mostFrames = 1 << 12
 	c := w.machine.cpu
 	to := c.Here()
 	if w.spend(1); step.At != w.last {
@@ -157,7 +157,7 @@ func (w *loopWatcher) Observe(step *cpu.Step) error {
 		w.loop, w.rounds = loop{first: to, last: step.At, stack: stack, found: jumpsBack}, 0
 	}
 	// Unlike a conditional jump, a LOOP that is dismissed as it falls through stays so.
-	mayYetJump := step.Branch && !jumpsBack && c.Peek(step.At)&^3 == firstLOOP
+	mayYetJump := step.Branch && !jumpsBack && isLoop(c.Peek(step.At))
 	step.Dismiss = step.At != w.last && !mayYetJump
 	if step.At == w.last && to == w.first {
 		w.compareRound()

@@ -17,14 +17,15 @@ import (
 // State is the registers, the flags and the variables of a program as they are now, in lines of text.
 func State(machine *emu.Machine, program run.Program) string {
 	s := newSymbols(machine, program)
+	now := s.Registers()
 	var registers, flags []string
 	for _, r := range scenario.WordRegisters {
 		if !r.IsFlags() {
-			registers = append(registers, r.Text(r.In(s.Registers())))
+			registers = append(registers, r.Text(r.In(now)))
 		}
 	}
 	for _, flag := range scenario.Flags {
-		flags = append(flags, flag.Text(flag.In(s.Registers())))
+		flags = append(flags, flag.Text(flag.In(now)))
 	}
 	var text strings.Builder
 	text.WriteString(strings.Join(registers, " ") + "\n" + strings.Join(flags, " ") + "\n")

@@ -25,7 +25,8 @@ type Entry struct {
 
 // EntryAt describes a path that the user has named, so a link counts as what it leads to.
 func EntryAt(path string) (e Entry, found bool) {
-	return Entry{Name: filepath.Base(path), Path: path, IsFolder: IsFolder(path)}, IsFolder(path) || IsFile(path)
+	e = Entry{Name: filepath.Base(path), Path: path, IsFolder: IsFolder(path)}
+	return e, e.IsFolder || IsFile(path)
 }
 
 // IsZipped is for a file or a folder in a zip. Its Path goes through that, and is only for a person.

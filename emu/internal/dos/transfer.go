@@ -195,11 +195,11 @@ func (d *DOS) seek() error {
 	if f.kind == redirectedOutput && position != f.position {
 		return bios.Unsupported("seeking in redirected output, which is a stream")
 	}
-	if int32(position) < 0 && !d.config.IBM { // MS-DOS allows it, and DOSBox goes to the end
-		position = uint32(d.sizeOf(&f))
-	}
 	if !d.config.IBM {
 		d.flush(&f)
+		if int32(position) < 0 { // MS-DOS allows it, and DOSBox goes to the end
+			position = uint32(d.sizeOf(&f))
+		}
 	}
 	f.position = position
 	d.storeFile(&f)

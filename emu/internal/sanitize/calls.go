@@ -194,10 +194,13 @@ func (d *Diagnoser) watchChaining(step *cpu.Step, f *flow) {
 	if f.op != x86asm.JMP && f.op != x86asm.CALL || f.to.place != inMemory || !d.calls.within(interruptReturn) {
 		return
 	}
+	if !d.sanitizer.config.ROM.Has(d.cpu.PeekPointer(step.Reads[0].Address).Linear()) {
+		return
+	}
 	var pointer [4]byte
 	d.cpu.Read(step.Reads[0].Linear(), pointer[:])
 	for vector := range slices.Chunk(d.sanitizer.vectors[:], len(pointer)) {
-		if [4]byte(vector) == pointer && d.sanitizer.config.ROM.Has(d.cpu.PeekPointer(step.Reads[0].Address).Linear()) {
+		if [4]byte(vector) == pointer {
 			d.add(Note{At: step.At, Certain: true, Text: "this takes only the offset of the old handler, and stays in the program's segment; " +
 				"make it far, by DWORD PTR, or in NASM by FAR"})
 			return

@@ -161,8 +161,11 @@ func (d *Diagnoser) printsWrongThing(text cpu.Address) bool {
 		d.suspect("this prints the two counts at the start of the line buffer too; the text is at the buffer's address + 2")
 		return false
 	}
+	if s.isText(text) || d.cpu.Peek(text) == '$' {
+		return false
+	}
 	low := d.setBy(byteOf(cpu.DL))
-	if s.isText(text) || d.cpu.Peek(text) == '$' || low == "" || low == d.setBy(byteOf(cpu.DH)) {
+	if low == "" || low == d.setBy(byteOf(cpu.DH)) {
 		return false
 	}
 	d.suspect("AH is 09h, which prints the string at DX, but only DL has been set" + low + "; the function that prints a character is 02h")
