@@ -63,6 +63,7 @@ type item struct {
 	symbol   *symbol // of a label or a variable
 	relative bool    // a jump that has a short form
 	count    int     // of a fill, an alignment or a variable
+	ofWords  bool    // data or a variable
 	broken   bool    // an error has been reported
 	bytes    []byte
 }

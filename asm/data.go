@@ -29,6 +29,7 @@ func (a *Assembler) Db(values ...Operand) {
 // Dw emits words. A string is the address of a label.
 func (a *Assembler) Dw(values ...Operand) {
 	it := a.data("dw")
+	it.ofWords = true
 	for _, v := range values {
 		a.addDatum(it, v)
 	}
@@ -74,6 +75,7 @@ func (a *Assembler) variable(name string, w x86.Width, count int) Memory {
 	a.define(it, name, "")
 	a.setCount(it, count, 1)
 	it.count *= int(w)
+	it.ofWords = w == x86.Word
 	a.variables = append(a.variables, it)
 	return Memory{w, []Operand{name}}
 }

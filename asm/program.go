@@ -24,40 +24,51 @@ func (p *Program) Address(name string) (offset uint16, found bool) {
 	return 0, false
 }
 
-// Map is the text of the .MAP file: every symbol with its size, and the Go
+// Map is the text of the .MAP file: every symbol with its size and type, and the Go
 // line behind every byte. docs/assembler.md gives the format.
 func (p *Program) Map() string {
 	var symbols, lines strings.Builder
 	for i, it := range p.items {
 		if it.symbol != nil {
-			size, kind := p.extent(i)
-			fmt.Fprintf(&symbols, "symbol %04X %5d %-4s %s\n", it.Address, size, kind, it.symbol.name)
+			size, first := p.extent(i)
+			fmt.Fprintf(&symbols, "symbol %04X %5d %-4s %s%s\n", it.Address, size, first.kind.inMap(), it.symbol.name, first.typeInMap())
 		}
 		if len(it.bytes) > 0 {
 			fmt.Fprintf(&lines, "line   %04X %5d %-4s %v\n", it.Address, it.Size, it.kind.inMap(), it.source)
 		}
 	}
-	return fmt.Sprintf("com86 map 1\nimage %d %08X\n\n;      addr  size kind\n%s\n%s",
+	return fmt.Sprintf("com86 map 2\nimage %d %08X\n\n;      addr  size kind\n%s\n%s",
 		len(p.Image), crc32.ChecksumIEEE(p.Image), &symbols, &lines)
 }
 
-// extent measures from the symbol of an item to the next that is not local to it.
-func (p *Program) extent(index int) (size int, kind string) {
+// extent measures from the symbol of an item to the next that is not local to it. It also
+// gives the first item there that takes room, or else the label itself.
+func (p *Program) extent(index int) (size int, first *item) {
 	start := p.items[index]
-	if start.kind == variableItem {
-		return start.Size, start.kind.inMap()
+	if first = start; start.kind == variableItem {
+		return start.Size, first
 	}
-	kind = instructionItem.inMap()
 	for _, it := range p.items[index+1:] {
 		if it.symbol != nil && (start.symbol.local || !it.symbol.local) {
 			break
 		}
 		if size == 0 && it.Size > 0 {
-			kind = it.kind.inMap()
+			first = it
 		}
 		size += it.Size
 	}
-	return size, kind
+	return size, first
+}
+
+// typeInMap is the last field of a symbol that names data, with its space.
+func (it *item) typeInMap() string {
+	switch {
+	case it.ofWords:
+		return " dw"
+	case it.kind == dataItem || it.kind == variableItem:
+		return " db"
+	}
+	return ""
 }
 
 func (k itemKind) inMap() string {

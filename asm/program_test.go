@@ -69,7 +69,9 @@ func TestListingAndMap(t *testing.T) {
 	program := assemble(t, everyDirective)
 	assert.Regexp(t, `0100  FF060B02 +inc word \[count\] +; one more +asm/program_test.go:21\n`, program.Listing())
 	assert.Regexp(t, `symbol 0100 +30 code ax\n`, program.Map())
-	assert.Regexp(t, `symbol 0216 +12 var  history\n`, program.Map())
+	assert.Regexp(t, `symbol \w+ +\d+ data section db\n`, program.Map())
+	assert.Regexp(t, `symbol 020D +9 var  byte db\nsymbol 0216 +12 var  history dw\n`, program.Map())
+	assert.Regexp(t, `\$byte: +resb 9\nhistory: +resw 6\n`, program.NASM())
 	assert.Regexp(t, `line   0100 +4 code asm/program_test.go:21\n`, program.Map())
 }
 

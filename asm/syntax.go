@@ -28,6 +28,8 @@ func (it *item) lines() []line {
 		return []line{{text: indent + "; " + it.comment}}
 	case it.kind == labelItem:
 		lines = []line{{text: it.nameOf(it.symbol) + ":"}}
+	case it.kind == variableItem && it.ofWords:
+		lines = []line{{text: fmt.Sprintf("%-15s resw %d", it.nameOf(it.symbol)+":", it.Size/2)}}
 	case it.kind == variableItem:
 		lines = []line{{text: fmt.Sprintf("%-15s resb %d", it.nameOf(it.symbol)+":", it.Size)}}
 	case it.mnemonic == "db":

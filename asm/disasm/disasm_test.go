@@ -120,11 +120,18 @@ func TestMaps(t *testing.T) {
 	assert.True(t, ours.Describes([]byte{0}))
 	assert.False(t, ours.Describes([]byte{1}))
 
+	typed := parse(t, "com86 map 2\nsymbol 0100 2 data dw db\nsymbol 0102 4 var score dw\nsymbol 0106 2 var dw\n")
+	assert.Equal(t, []disasm.Region{
+		{Address: 0x100, Size: 2, Unit: 1, Kind: disasm.Data, Name: "dw"},
+		{Address: 0x102, Size: 4, Unit: 2, Kind: disasm.Variable, Name: "score"},
+		{Address: 0x106, Size: 2, Kind: disasm.Variable, Name: "dw"},
+	}, typed.Symbols)
+
 	assert.Equal(t, "start.next+1", parse(t, "Real  Virtual  Name\n   103   103  start.next\n").Label(0x104))
 	assert.Equal(t, "_main", parse(t, "  Address  Publics by Value\n 0002:0010       _main\n").Label(0x30))
 
 	for text, want := range map[string]string{
-		"": "no symbols", "com86 map 2": "newer com86", "com86 map 1\nsymbol zz 1 code a": "line 2",
+		"": "no symbols", "com86 map 3": "newer com86", "com86 map 1\nsymbol zz 1 code a": "line 2",
 		"com86 map 1\nsymbol 1 1 code \x1b[2J": "control character", "com86 map 1\nline 1 1 odd a": "unknown kind",
 	} {
 		_, err := disasm.ParseMap(text)
@@ -142,7 +149,7 @@ func FuzzSource(f *testing.F) {
 }
 
 func FuzzParseMap(f *testing.F) {
-	f.Add("com86 map 1\nimage 1 0\nsymbol 0100 4 code main\nline 0100 2 data c.go:7")
+	f.Add("com86 map 2\nimage 1 0\nsymbol 0100 4 code main\nsymbol 0104 2 var score dw\nline 0100 2 data c.go:7")
 	f.Add("MZ\r 00000H 00011H 00012H _TEXT CODE\r100 100 108 00000008 progbits .text\r")
 	f.Add("   103   103  start.next\n 0002:0010  _main")
 	f.Fuzz(func(t *testing.T, text string) {

@@ -84,8 +84,8 @@ func ParseMap(text string) (*Map, error) {
 
 func (m *Map) parseOwn(text string) error {
 	header, records, _ := strings.Cut(text, "\n")
-	version := strings.TrimPrefix(header, mapHeader)
-	if strings.TrimSpace(version) != "1" {
+	version := strings.TrimSpace(strings.TrimPrefix(header, mapHeader))
+	if version != "1" && version != "2" { // 1 is 2 without types
 		return fmt.Errorf("line 1: map format %q needs a newer com86", version)
 	}
 	number := 1
@@ -97,6 +97,8 @@ func (m *Map) parseOwn(text string) error {
 	}
 	return nil
 }
+
+var units = map[string]int{"db": 1, "dw": 2}
 
 func (m *Map) parseRecord(fields []string) error {
 	switch {
@@ -118,6 +120,9 @@ func (m *Map) parseRecord(fields []string) error {
 			return fmt.Errorf("control character in %q", r.Name)
 		}
 		if fields[0] == "symbol" {
+			if len(fields) == 6 && units[fields[5]] > 0 {
+				r.Name, r.Unit = fields[4], units[fields[5]]
+			}
 			m.Symbols = append(m.Symbols, r)
 		} else {
 			m.Lines = append(m.Lines, r)

@@ -56,8 +56,8 @@ func start(tb testing.TB, lines string) *Debugger {
 	return open(tb, build(tb, lines, ""))
 }
 
-// must is for a result that can fail only by an interruption.
-func must[T Point | *Condition | *Stop | *result.Writer | []result.Location | result.Drawing | cpu.Span | []cpu.Address | []scenario.Event](result T, err error) T {
+// must is for a result whose failure is not what the test is about.
+func must[T any](result T, err error) T {
 	if err != nil {
 		panic(err)
 	}

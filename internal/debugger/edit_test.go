@@ -3,11 +3,15 @@ package debugger
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"com86/asm"
+	"com86/asm/disasm"
+	"com86/internal/run"
 	"com86/scenario"
 )
 
@@ -123,6 +127,41 @@ func TestAConditionComparesAsItIsWritten(t *testing.T) {
 		_, err := d.ParseCondition(text)
 		assert.ErrorContains(t, err, want, text)
 	}
+}
+
+func TestAGoProgramsVariablesHaveTheirTypes(t *testing.T) {
+	a := asm.New()
+	score, cells := a.WordVar("score"), a.ByteArray("cells", 2)
+	a.Mov(score, 256)
+	a.Mov(cells.At(0), 0)
+	a.Mov(cells.At(1), 1)
+	a.Ret()
+	a.Label("limits")
+	a.Dw(512, 7)
+	built := must(a.Assemble())
+	fromGo := job{Spec: run.Spec{Program: must(run.Assembled("t.com", built))}}
+	for _, target := range []job{fromGo, build(t, strings.Replace(built.NASM(), "org 0x100", "", 1), "")} {
+		d := open(t, target)
+		d.Step(t.Context(), 3)
+		assert.Equal(t, "limits  dw 512, 7\nscore   dw 256\ncells   db 0, 1\n", d.VariablesText())
+		assert.True(t, must(d.ParseCondition("score != 0 and cells == 0 and limits == 512")).holds())
+		must(d.Set(t.Context(), "score 5"))
+		assert.Contains(t, d.VariablesText(), "score   dw 5\n")
+	}
+}
+
+func TestATypeThatIsNotKnownIsNotGuessed(t *testing.T) {
+	target := build(t, "ret|score: dw 256|lives: db 3|huge: dq 0", "")
+	_, err := open(t, target).ParseCondition("huge == 0")
+	require.ErrorContains(t, err, "huge has elements of 8 bytes")
+
+	target.Program.Symbols = must(disasm.ParseMap("com86 map 1\nsymbol 0101 2 var score\nsymbol 0103 1 var lives"))
+	d := open(t, target)
+	_, err = d.ParseCondition("score == 0")
+	require.ErrorContains(t, err, "the type of score is not known")
+	_, err = d.Set(t.Context(), "score 5")
+	require.ErrorContains(t, err, "the type of score is not known")
+	assert.True(t, must(d.ParseCondition("word score == 256 and byte score == 0 and lives == 3")).holds())
 }
 
 func TestAConditionStopsWhereLookingAtEveryStopWould(t *testing.T) {

@@ -129,11 +129,27 @@ func (s *Symbols) parsePlace(t *tokens) (operand, error) {
 				span, _ := s.Data(text) // it has been read once
 				return span
 			}
-		} else if unit := s.UnitOf(term); bits == 0 && (unit == 2 || unit == 4) {
-			bits = 8 * unit
+		} else if bits == 0 {
+			if bits, err = s.bitsOf(term); err != nil {
+				return operand{}, err
+			}
 		}
 	}
 	return operand{text: written, bits: max(bits, 8), place: place}, nil
+}
+
+// bitsOf is the size of a variable's elements, and zero for any other name. It makes no guess, since
+// a word taken for a byte would seem to be zero at 256.
+func (s *Symbols) bitsOf(name string) (int, error) {
+	switch symbol, found := s.symbols.Find(name); {
+	case symbol.Unit == 1 || symbol.Unit == 2 || symbol.Unit == 4:
+		return 8 * symbol.Unit, nil
+	case symbol.Unit > 0:
+		return 0, fmt.Errorf("%s has elements of %d bytes; put byte, word or dword before it to use a part", name, symbol.Unit)
+	case found && s.symbols.NamesData(symbol) && s.sizeOf(symbol) > 1:
+		return 0, fmt.Errorf("the type of %s is not known; put byte, word or dword before it", name)
+	}
+	return 0, nil
 }
 
 var bracketed, decimal = regexp.MustCompile(`\[[^\]]*\]`), regexp.MustCompile(`\b\d{1,9}\b`)
