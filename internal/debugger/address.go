@@ -63,8 +63,7 @@ func (s *Symbols) parseAddress(text string, segment uint16) (cpu.Span, error) {
 		}
 		text = text[len(match[0]):]
 		sign, name := match[1], match[2]
-		_, isRegister := scenario.FindRegister(name)
-		if symbol, found := s.symbols.Find(name); found && !isRegister && sign != "-" {
+		if symbol, found := s.symbols.Find(name); found && sign != "-" {
 			at := s.addressFor(s.linear(symbol.Address))
 			span.Offset += at.Offset
 			if !hasSegment {
@@ -91,9 +90,20 @@ func (s *Symbols) parseAddress(text string, segment uint16) (cpu.Span, error) {
 	return span, nil
 }
 
+// Register finds one by its name, unless the program has a label of that name, as many have a
+// `flags`. After a $, as in GDB, the name is always the register's.
+func (s *Symbols) Register(name string) (register scenario.Register, found bool) {
+	if register, found = scenario.FindRegister(strings.TrimPrefix(name, "$")); found {
+		if _, isLabel := s.symbols.Find(name); isLabel {
+			return scenario.Register{}, false
+		}
+	}
+	return register, found
+}
+
 // segmentFor is the one in which a register points, if it has its own.
 func (s *Symbols) segmentFor(name string, otherwise uint16) uint16 {
-	switch strings.ToUpper(name) {
+	switch register, _ := s.Register(name); register.Name {
 	case "SP", "BP":
 		return s.Registers().SS
 	case "IP":
@@ -103,7 +113,7 @@ func (s *Symbols) segmentFor(name string, otherwise uint16) uint16 {
 }
 
 func (s *Symbols) number(text string, radix int) (uint16, error) {
-	if register, found := scenario.FindRegister(text); found {
+	if register, found := s.Register(text); found {
 		return register.In(s.Registers()), nil
 	}
 	value, err := ParseNumber(text, radix, 16)

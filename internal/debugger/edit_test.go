@@ -150,6 +150,17 @@ func TestAGoProgramsVariablesHaveTheirTypes(t *testing.T) {
 	}
 }
 
+func TestALabelHidesARegisterOfItsName(t *testing.T) {
+	d := start(t, "stc|ret|flags: db 5, 6|CF: dw 300")
+	d.Step(t.Context(), 1)
+	assert.True(t, must(d.ParseCondition("flags == 5 and FLAGS+1 == 6 and byte [flags] == 5 and cf == 300 and $cf == 1 and $FLAGS > 255")).holds())
+	must(d.Set(t.Context(), "flags 9"))
+	must(d.Set(t.Context(), "$cf 0"))
+	assert.Equal(t, "flags  db 9, 6\nCF     dw 300\n", d.VariablesText())
+	assert.Zero(t, d.Registers().Flags&1)
+	assert.Equal(t, d.Here().At, must(d.Data("$ip")).Address)
+}
+
 func TestATypeThatIsNotKnownIsNotGuessed(t *testing.T) {
 	target := build(t, "ret|score: dw 256|lives: db 3|huge: dq 0", "")
 	_, err := open(t, target).ParseCondition("huge == 0")

@@ -85,7 +85,7 @@ func (s *Symbols) parseOperand(t *tokens) (operand, error) {
 	text := (*t)[0]
 	name, _, _ := strings.Cut(text, "+")
 	symbol, isLabel := s.symbols.Find(name)
-	if _, isRegister := scenario.FindRegister(text); isRegister || isLabel && s.symbols.NamesData(symbol) {
+	if _, isRegister := s.Register(text); isRegister || isLabel && s.symbols.NamesData(symbol) {
 		return s.parsePlace(t)
 	}
 	*t = (*t)[1:]
@@ -112,7 +112,7 @@ func (s *Symbols) parsePlace(t *tokens) (operand, error) {
 	if err != nil {
 		return operand{}, err
 	}
-	if register, found := scenario.FindRegister(text); found && bits == 0 {
+	if register, found := s.Register(text); found && bits == 0 {
 		return operand{text: register.Name, bits: register.Bits(), register: register}, nil
 	}
 	written := text
@@ -124,7 +124,7 @@ func (s *Symbols) parsePlace(t *tokens) (operand, error) {
 	terms := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("[]:+-", r) })
 	place := func() cpu.Span { return span }
 	for _, term := range terms {
-		if _, isRegister := scenario.FindRegister(term); isRegister {
+		if _, isRegister := s.Register(term); isRegister {
 			place = func() cpu.Span {
 				span, _ := s.Data(text) // it has been read once
 				return span

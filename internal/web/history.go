@@ -129,7 +129,7 @@ func (s *session) findWriter(ctx context.Context, p place) (what string, found r
 		found.Writer, text, err = s.WhoPrinted(ctx, p.Printed)
 		return "The wrong output, " + scenario.Quote(text) + ",", found, err
 	}
-	if r, isRegister := scenario.FindRegister(p.Target); isRegister {
+	if r, isRegister := s.Register(p.Target); isRegister {
 		found.Writer, err = s.WhoSet(ctx, r)
 		return r.Name, found, err
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -239,4 +240,13 @@ func TestWhatIsNoRequestIsAnswered(t *testing.T) {
 	assert.Contains(t, c.refusal("move", toMove{Kind: "into"}), "no program has been started")
 	assert.Contains(t, c.refusal("write", changes{Put: []File{{Name: "../a"}}}), "cannot be a file's name")
 	assert.Contains(t, c.refusal("start", toTest{Program: "a.asm"}), "a.asm")
+}
+
+func TestAFlagIsSetThoughAVariableHasItsName(t *testing.T) {
+	c := connect(t, "a.asm", "org 100h|ret|cf: db 7")
+	isCarry := func(flag value) bool { return flag.Name == "CF" }
+	flags := ask[state](c, "start", toTest{Program: "a.asm"}).Flags
+	now := ask[state](c, "set", map[string]string{"assignment": flags[slices.IndexFunc(flags, isCarry)].Assign + " 1"})
+	assert.Equal(t, "1", now.Flags[slices.IndexFunc(now.Flags, isCarry)].Text)
+	assert.Equal(t, "7", now.Variables[0].Items[0].Text)
 }

@@ -183,7 +183,11 @@ func endOfOutput(output *scenario.Transcript) string {
 
 func (s *session) register(r scenario.Register) value {
 	now := r.In(s.Registers())
-	v := value{Name: r.Name, Target: r.Name, Assign: r.Name, Text: strconv.Itoa(int(now)), Changed: now != r.In(s.stop.Changes.Before)}
+	target := r.Name
+	if _, isFree := s.Register(target); !isFree { // a label has the name
+		target = "$" + target
+	}
+	v := value{Name: r.Name, Target: target, Assign: target, Text: strconv.Itoa(int(now)), Changed: now != r.In(s.stop.Changes.Before)}
 	if r.Bits() > 1 {
 		v.Text, v.Meaning = debugger.Readings(binary.LittleEndian.AppendUint16(nil, now)[:r.Bits()/8])
 	}

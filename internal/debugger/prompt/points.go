@@ -9,7 +9,6 @@ import (
 
 	"com86/internal/debugger"
 	"com86/internal/result"
-	"com86/scenario"
 )
 
 func (s *Session) addBreak(_ context.Context, words []string) error {
@@ -49,7 +48,7 @@ func (s *Session) addWatch(_ context.Context, words []string) error {
 		return err
 	}
 	point := debugger.Point{Name: words[0]}
-	_, isRegister := scenario.FindRegister(words[0])
+	_, isRegister := s.debugger.Register(words[0])
 	switch {
 	case s.isPlace(words):
 		point, err = s.watchOfPlace(words)
@@ -131,7 +130,7 @@ func (s *Session) who(ctx context.Context, words []string) error {
 		return s.whoDrew(ctx, words)
 	}
 	if len(words) == 1 {
-		if register, found := scenario.FindRegister(words[0]); found {
+		if register, found := s.debugger.Register(words[0]); found {
 			writer, err := s.debugger.WhoSet(ctx, register)
 			return s.showWriter(register.Name, writer, err)
 		}

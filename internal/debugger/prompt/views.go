@@ -57,7 +57,7 @@ func (s *Session) dump(span cpu.Span) {
 
 func (s *Session) print(_ context.Context, words []string) error {
 	if len(words) == 1 {
-		if register, found := scenario.FindRegister(words[0]); found {
+		if register, found := s.debugger.Register(words[0]); found {
 			s.printRegister(register)
 			return nil
 		}
