@@ -160,6 +160,24 @@ func TestThePageSaysWhenWorkCannotBeStored(t *testing.T) {
 	assert.Equal(t, "; mine still", p.source())
 }
 
+func TestARenamedFileKeepsItsUndoHistoryAndBreakpoints(t *testing.T) {
+	p := open(t)
+	first := p.source()
+	p.write("nop|inc ax|ret")
+	p.clickMargin(3)
+	p.choose("#file", "Rename first.asm")
+	p.answer("lab.asm")
+	p.await("#build", "LAB.COM")
+	p.run("At a breakpoint")
+	assert.Equal(t, "inc ax", p.nextLine())
+	p.Click(".cm-content")
+	p.Chord("z", kb.ModifierCtrl)
+	assert.Equal(t, first, p.source())
+	p.reload()
+	assert.Equal(t, []string{"lab.asm"}, p.Texts("#tabs button"))
+	assert.Equal(t, first, p.source())
+}
+
 func TestAFileIsDeletedOnlyAfterAQuestion(t *testing.T) {
 	p := open(t)
 	p.choose("#file", "Rename first.asm")

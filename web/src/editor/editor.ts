@@ -3,7 +3,7 @@ import { defaultKeymap, history as undoHistory, historyKeymap, indentLess, inser
 import { indentUnit } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension } from "@codemirror/state";
+import { EditorState, type Extension, StateEffect } from "@codemirror/state";
 import {
   EditorView,
   type ViewUpdate,
@@ -84,31 +84,28 @@ function keepToCodePage(name: string, upperHalf: string): Extension {
   });
 }
 
-function newState(name: string, doc: string, limits: Extension): EditorState {
-  return EditorState.create({
-    doc,
-    extensions: [
-      languageOf(name),
-      limits,
-      colours,
-      marks,
-      undoHistory(),
-      drawSelection(),
-      highlightActiveLine(),
-      highlightSpecialChars(),
-      EditorState.tabSize.of(8),
-      indentUnit.of("\t"),
-      // Ctrl+Enter is left for Run.
-      keymap.of([
-        ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
-        ...historyKeymap,
-        ...searchKeymap,
-        { key: "Tab", run: insertTab, shift: indentLess },
-      ]),
-      EditorView.contentAttributes.of({ "aria-label": `${name}. To leave the editor, press Escape and then Tab.` }),
-      EditorView.updateListener.of(onUpdate),
-    ],
-  });
+function extensionsFor(name: string, limits: Extension): Extension {
+  return [
+    languageOf(name),
+    limits,
+    colours,
+    marks,
+    undoHistory(),
+    drawSelection(),
+    highlightActiveLine(),
+    highlightSpecialChars(),
+    EditorState.tabSize.of(8),
+    indentUnit.of("\t"),
+    // Ctrl+Enter is left for Run.
+    keymap.of([
+      ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
+      ...historyKeymap,
+      ...searchKeymap,
+      { key: "Tab", run: insertTab, shift: indentLess },
+    ]),
+    EditorView.contentAttributes.of({ "aria-label": `${name}. To leave the editor, press Escape and then Tab.` }),
+    EditorView.updateListener.of(onUpdate),
+  ];
 }
 
 function onUpdate({ state, docChanged }: ViewUpdate): void {
@@ -135,7 +132,8 @@ function describe(): void {
 
 async function showFile(name: string, data: Bytes, codePage: string): Promise<void> {
   let buffer = buffers.get(name);
-  if (buffer?.data !== data || buffer.codePage !== codePage) {
+  const hasSameText = buffer?.data === data && buffer.codePage === codePage;
+  if (buffer?.name !== name || !hasSameText) {
     shown.value = null;
     const { text, isBinary, upperHalf } = await call("text", { file: name, settings: settings.peek() });
     if (openFile.peek() !== name || files.peek().get(name) !== data) return;
@@ -144,7 +142,12 @@ async function showFile(name: string, data: Bytes, codePage: string): Promise<vo
     const isReadOnly =
       !isAssembly(name) && !/\.(scn|md)$/i.test(name) && !areEqual(data, encode(text.replaceAll("\n", lineEnd), upperHalf));
     const limits = [EditorState.readOnly.of(isReadOnly), upperHalf === "" ? [] : keepToCodePage(name, upperHalf)];
-    buffer = { name, data, codePage, isBinary, upperHalf, lineEnd, state: newState(name, text, limits) };
+    const extensions = extensionsFor(name, limits);
+    const state =
+      hasSameText && buffer?.isBinary === isBinary
+        ? buffer.state.update({ effects: StateEffect.reconfigure.of(extensions) }).state
+        : EditorState.create({ doc: text, extensions });
+    buffer = { name, data, codePage, isBinary, upperHalf, lineEnd, state };
     buffers.set(name, buffer);
   }
   if (shown.peek() === buffer) return;
@@ -181,9 +184,14 @@ let buffersOpening = 0;
 
 effect(() => {
   const [name, all, codePage] = [openFile.value, files.value, settings.value.codePage];
-  for (const kept of buffers.keys()) if (!all.has(kept) || opening.value !== buffersOpening) buffers.delete(kept);
+  if (opening.value !== buffersOpening) buffers.clear();
   buffersOpening = opening.value;
   const data = all.get(name);
+  for (const [kept, buffer] of buffers) {
+    if (all.has(kept)) continue;
+    buffers.delete(kept);
+    if (buffer.data === data) buffers.set(name, buffer); // it has been renamed
+  }
   untracked(() => {
     if (data === undefined) shown.value = null;
     else attempt(showFile(name, data, codePage));
