@@ -1,7 +1,9 @@
 package dosbox_test
 
 import (
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -9,6 +11,7 @@ import (
 	"com86/dosbox"
 	"com86/emu"
 	"com86/internal/script"
+	"com86/internal/testkit"
 	"com86/scenario"
 )
 
@@ -35,6 +38,22 @@ func TestPicturesAgreeWithDOSBox(t *testing.T) {
 			require.Len(t, session.Observe().Frame.Pixels, 320*200)
 			assert.Nil(t, script.Compare(session.Observe(), machine.Observe()))
 		})
+	}
+}
+
+// The pauses are DOSBox's time to draw frames, which goes by the wall clock.
+func TestAPictureIsWholeAfterAMomentOfText(t *testing.T) {
+	testkit.Slow(t)
+	t.Parallel()
+	session := start(t, assemble(t, `again: call21 0800h |`+enterGraphics+`xor di, di | mov cx, 320 | mov al, 1 | rep stosb
+		call21 0800h | mov ax, 3 | int 10h | jmp again`), dosbox.Options{})
+	for round := range 300 {
+		typeText(t, session, "g")
+		time.Sleep(15 * time.Millisecond)
+		sendAll(t, session, scenario.Resume())
+		require.Equal(t, 320, strings.Count(session.Observe().Frame.Pixels, "\x01"), "round %d", round)
+		typeText(t, session, "t")
+		time.Sleep(time.Duration(round%8) * time.Millisecond)
 	}
 }
 

@@ -2,6 +2,9 @@ package launcher
 
 import . "com86/asm"
 
+// The bits of port 3DAh.
+const blank, retrace = 0x01, 0x08
+
 // beam emits port 3DAh. DOSBox's own follows the wall clock, not the launcher's.
 //
 // A heartbeat is longer than a frame, so counting one would skip a retrace. Heartbeats are
@@ -11,7 +14,6 @@ func (a launcher) beam() {
 	const (
 		clocksPerFrame = 1193182 / 70
 		retraceStart   = clocksPerFrame * 9 / 10
-		blank, retrace = 0x01, 0x08
 		// A read is charged for the loop around it. After shortWait reads, one is charged for many rounds.
 		shortWait, clocksPerRead, clocksPerLateRead = 8, 4, 256
 	)

@@ -17,6 +17,7 @@ func (a launcher) video() {
 	a.Db(scenario.Font(8))
 
 	a.videoHook()
+	a.awaitFrameEnd()
 	a.screen()
 	a.beam()
 	a.palette()
@@ -69,6 +70,9 @@ func (a launcher) videoHook() {
 		a.Loop("character")
 
 		a.Label("serve")
+		a.lowMemory()
+		a.Mov(AL, Byte(ES, biosMode))
+		a.Mov(Byte("mode_before"), AL)
 		a.restoreRegisters()
 		a.Mov(Byte(CS, "video_function"), AH)
 		a.openPorts()
@@ -87,7 +91,26 @@ func (a launcher) videoHook() {
 		a.Mov(Word(ES, 4*vectorFont), "font")
 		a.Note("the interpreter's, so that text is the same picture")
 		a.Mov(Word(ES, 4*vectorFont+2), CS)
+		a.Cmp(Byte("mode_before"), graphicsMode)
+		a.Je("return")
+		a.aside("await_frame_end")
 		a.Jmp("return")
 	})
-	a.ByteVar("video_function")
+	a.byteVars("video_function", "mode_before")
+}
+
+// awaitFrameEnd works round a bug of DOSBox 0.74. If a frame starts in a text mode soon after mode 13h, and
+// that mode then comes back, drawing the frame copies pixels 0 to 79 to 8192 in video memory. That
+// does no harm while the screen is still black.
+func (a launcher) awaitFrameEnd() {
+	a.Proc("await_frame_end", func() {
+		a.Mov(DX, portVideoStatus)
+		a.Xor(CX, CX)
+		a.Note("a limit of several frames")
+		a.Label("again")
+		a.In(AL, DX)
+		a.Test(AL, retrace)
+		a.Loope("again")
+		a.Ret()
+	})
 }
