@@ -57,6 +57,9 @@ func (p *Program) extent(index int) (size int, first *item) {
 		}
 		size += it.Size
 	}
+	if next := index + 1; size == 0 && next < len(p.items) && p.items[next].kind == labelItem { // a second name for one place
+		_, first = p.extent(next)
+	}
 	return size, first
 }
 

@@ -31,11 +31,11 @@ type Region struct {
 	Size    int
 	// Unit is the size of the elements with which a source has declared a variable, or else 0.
 	Unit int
-	// Far is for a procedure that a source has declared so.
-	Far  bool
-	Kind Kind
-	Name string // the symbol, or the source's file and line
-	Text string // of the source's line, if the map was made from a listing
+	// Signed is for a variable, and Far for a procedure, that a source has declared so.
+	Signed, Far bool
+	Kind        Kind
+	Name        string // the symbol, or the source's file and line
+	Text        string // of the source's line, if the map was made from a listing
 }
 
 // IsData reports whether the region is known to hold no code.

@@ -67,6 +67,7 @@ func (s *Symbols) parseComparison(t *tokens) (c comparison, err error) {
 			c.wanted[i] = -c.wanted[i]
 		}
 	}
+	c.isSigned = c.isSigned || c.left.isSigned() || c.right.isSigned()
 	switch {
 	case c.left.bits == 0:
 		return c, errors.New("a comparison needs a register, a variable or a place in memory; write the byte at an address as [1A0h]")
@@ -90,7 +91,7 @@ func (c *Condition) holds() bool {
 func (c *Condition) fails(one comparison) bool {
 	value := func(o operand) int64 {
 		number, spare := c.symbols.valueOf(o), 64-cmp.Or(o.bits, one.left.bits)
-		if one.isSigned {
+		if isFlag := spare == 63; one.isSigned && !isFlag {
 			return number << spare >> spare
 		}
 		return number

@@ -136,6 +136,7 @@ func TestAGoProgramsVariablesHaveTheirTypes(t *testing.T) {
 	a.Mov(cells.At(0), 0)
 	a.Mov(cells.At(1), 1)
 	a.Ret()
+	a.Label("alias")
 	a.Label("limits")
 	a.Dw(512, 7)
 	built := must(a.Assemble())
@@ -144,7 +145,7 @@ func TestAGoProgramsVariablesHaveTheirTypes(t *testing.T) {
 		d := open(t, target)
 		d.Step(t.Context(), 3)
 		assert.Equal(t, "limits  dw 512, 7\nscore   dw 256\ncells   db 0, 1\n", d.VariablesText())
-		assert.True(t, must(d.ParseCondition("score != 0 and cells == 0 and limits == 512")).holds())
+		assert.True(t, must(d.ParseCondition("score != 0 and cells == 0 and limits == 512 and alias+2 == 7")).holds())
 		must(d.Set(t.Context(), "score 5"))
 		assert.Contains(t, d.VariablesText(), "score   dw 5\n")
 	}

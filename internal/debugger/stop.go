@@ -65,6 +65,8 @@ type Changes struct {
 type Change struct {
 	At  cpu.Address
 	New []byte
+	// Unit is the size of the elements, or 0 if that is not known.
+	Unit int
 }
 
 // view is what a stop is compared with.
@@ -138,24 +140,21 @@ func (d *Debugger) listChanges(changes *Changes, since *cpu.Snapshot) {
 	scratch := cpu.Range{Start: deepest - min(deepest, stackMargin), End: top}
 
 	var end uint32 // of the last run
-	for linear, value := range d.machine.CPU().Changes(since, d.start-min(d.start, pspSize), memoryEnd) {
-		variable, isVariable := d.variableAt(linear)
+	for linear := range d.machine.CPU().Changes(since, d.start-min(d.start, pspSize), memoryEnd) {
+		element, unit, isVariable := d.elementAt(linear)
 		last := len(changes.Memory) - 1
 		switch {
 		case linear < end, scratch.Has(linear) && !isVariable:
 			continue
-		case linear == end && !d.startsSymbol(linear):
-			changes.Memory[last].New = append(changes.Memory[last].New, value)
-			end++
-			continue
+		case element.Linear() == end && !d.startsSymbol(end) && changes.Memory[last].Unit == unit:
+			changes.Memory[last].New = d.appendBytes(changes.Memory[last].New, element)
 		case len(changes.Memory) == mostRuns:
 			changes.MoreMemory = true
 			return
-		case !isVariable || variable.Size != 2: // half a word would mislead
-			variable = cpu.Span{Address: d.addressFor(linear), Size: 1}
+		default:
+			changes.Memory = append(changes.Memory, Change{element.Address, d.Read(element), unit})
 		}
-		changes.Memory = append(changes.Memory, Change{variable.Address, d.Read(variable)})
-		end = variable.Linear() + uint32(variable.Size)
+		end = element.Linear() + uint32(element.Size)
 	}
 }
 

@@ -94,16 +94,26 @@ func (s *Symbols) startsSymbol(linear uint32) bool {
 	return label != "" && !strings.Contains(label, "+")
 }
 
-// variableAt finds the symbol that holds an address, unless it is large enough to be a stack.
-func (s *Symbols) variableAt(linear uint32) (variable cpu.Span, found bool) {
+// elementAt is the byte, word or dword of a variable that holds an address, or else just its byte.
+// The unit is 0 if the type is not known. A variable that is large enough to be a stack is not small.
+func (s *Symbols) elementAt(linear uint32) (element cpu.Span, unit int, inSmallVariable bool) {
 	const smallestStack = 64
-	label, _, _ := strings.Cut(s.Label(addressOf(linear)), "+")
-	symbol, found := s.symbols.Find(label)
+	element = cpu.Span{Address: s.addressFor(linear), Size: 1}
+	symbol, found := s.symbols.Symbol(s.mapAddress(linear))
 	if !found {
-		return variable, false
+		return element, 0, false
 	}
-	variable = cpu.Span{Address: s.addressFor(s.linear(symbol.Address)), Size: s.sizeOf(symbol)}
-	return variable, variable.Size < smallestStack && variable.Touches(cpu.Range{Start: linear, End: linear + 1})
+	into, size := s.mapAddress(linear)-symbol.Address, s.sizeOf(symbol)
+	if into >= size {
+		return element, 0, false
+	}
+	if unit = symbol.Unit; unit == 0 && size == 2 { // half a word would mislead
+		unit = 2
+	}
+	if (unit == 2 || unit == 4) && size%unit == 0 {
+		element = cpu.Span{Address: element.Plus(-into % unit), Size: unit}
+	}
+	return element, min(unit, element.Size), size < smallestStack
 }
 
 // Describe disassembles an instruction.
@@ -126,14 +136,12 @@ func (s *Symbols) Describe(at cpu.Address) result.Location {
 	return l
 }
 
-// UnitOf is the size of the elements with which the source has declared a variable, or else 0.
-func (s *Symbols) UnitOf(name string) int {
-	symbol, _ := s.symbols.Find(name)
-	return symbol.Unit
-}
-
 // sizeOf is the room of a variable, or the size of the line at a label in the code.
 func (s *Symbols) sizeOf(symbol disasm.Region) int {
+	return max(s.roomOf(symbol), symbol.Unit) // which is more for a LABEL WORD over two bytes
+}
+
+func (s *Symbols) roomOf(symbol disasm.Region) int {
 	const longestGuess = 256
 	room, known := s.symbols.Room(symbol)
 	if !known {
@@ -165,7 +173,7 @@ func (s *Symbols) unknown(name string) error {
 	if len(similar) > 0 {
 		return fmt.Errorf("there is no label %q; did you mean %s?", name, strings.Join(similar, ", "))
 	}
-	return fmt.Errorf("%q is no label, register or hexadecimal number", name)
+	return fmt.Errorf("%q is no label, register or number", name)
 }
 
 // OneSlipApart reports whether two words differ by a letter added, lost or changed, or by two swapped.

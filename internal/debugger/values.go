@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"com86/asm/disasm"
 	"com86/emu/cpu"
 	"com86/internal/display"
 	"com86/scenario"
@@ -53,16 +53,21 @@ type operand struct {
 	bits     int // 0 for a number
 	number   int64
 	register scenario.Register
-	// place is worked out at each use, if a register has a part in it.
-	place func() cpu.Span
+	place    *address
 }
+
+func (o operand) isSigned() bool { return o.place != nil && o.place.label.Signed }
 
 func (s *Symbols) valueOf(o operand) int64 {
 	switch {
 	case o.place != nil:
 		var padded [8]byte
-		s.appendBytes(padded[:0], cpu.Span{Address: o.place().Address, Size: o.bits / 8})
-		return int64(binary.LittleEndian.Uint64(padded[:]))
+		s.appendBytes(padded[:0], cpu.Span{Address: s.locate(*o.place), Size: o.bits / 8})
+		value := int64(binary.LittleEndian.Uint64(padded[:]))
+		if spare := 64 - o.bits; o.isSigned() {
+			return value << spare >> spare
+		}
+		return value
 	case o.bits > 0:
 		return int64(o.register.In(s.Registers()))
 	}
@@ -79,12 +84,11 @@ func (s *Symbols) parseOperand(t *tokens) (operand, error) {
 		span, err := s.Data(text)
 		return operand{text: "offset " + text, number: int64(span.Offset)}, err
 	}
-	if len(*t) == 0 || isSize((*t)[0]) || strings.ContainsAny((*t)[0], "[:") && !isQuoted((*t)[0]) {
+	if len(*t) == 0 || SizeNamed((*t)[0]) > 0 || strings.ContainsAny((*t)[0], "[:") && !isQuoted((*t)[0]) {
 		return s.parsePlace(t)
 	}
 	text := (*t)[0]
-	name, _, _ := strings.Cut(text, "+")
-	symbol, isLabel := s.symbols.Find(name)
+	symbol, isLabel := s.symbols.Find(signedWord.FindString(text))
 	if _, isRegister := s.Register(text); isRegister || isLabel && s.symbols.NamesData(symbol) {
 		return s.parsePlace(t)
 	}
@@ -97,15 +101,16 @@ func (s *Symbols) parseOperand(t *tokens) (operand, error) {
 	return operand{text: text, number: number}, err
 }
 
-var sizes = map[string]int{"byte": 8, "word": 16, "dword": 32}
-
-func isSize(word string) bool { return sizes[strings.ToLower(word)] > 0 }
+// SizeNamed is the bytes that byte, word or dword stands for, and zero for any other word.
+func SizeNamed(word string) int {
+	return map[string]int{"byte": 1, "word": 2, "dword": 4}[strings.ToLower(word)]
+}
 
 // parsePlace reads a register, or an address with the size that it has or is given.
 func (s *Symbols) parsePlace(t *tokens) (operand, error) {
 	bits := 0
 	if len(*t) > 1 {
-		bits = sizes[t.take("byte", "word", "dword")]
+		bits = 8 * SizeNamed(t.take("byte", "word", "dword"))
 		t.take("ptr")
 	}
 	text, err := t.next("a value, a register or a variable")
@@ -115,51 +120,25 @@ func (s *Symbols) parsePlace(t *tokens) (operand, error) {
 	if register, found := s.Register(text); found && bits == 0 {
 		return operand{text: register.Name, bits: register.Bits(), register: register}, nil
 	}
-	written := text
-	text = bracketed.ReplaceAllStringFunc(strings.ReplaceAll(text, " ", ""), inHexadecimal)
-	span, err := s.Data(text)
-	if err != nil {
-		return operand{}, err
+	at, err := s.parseAddress(text, "DS")
+	if err == nil && bits == 0 {
+		bits, err = s.bitsOf(at.label)
 	}
-	terms := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("[]:+-", r) })
-	place := func() cpu.Span { return span }
-	for _, term := range terms {
-		if _, isRegister := s.Register(term); isRegister {
-			place = func() cpu.Span {
-				span, _ := s.Data(text) // it has been read once
-				return span
-			}
-		} else if bits == 0 {
-			if bits, err = s.bitsOf(term); err != nil {
-				return operand{}, err
-			}
-		}
-	}
-	return operand{text: written, bits: max(bits, 8), place: place}, nil
+	return operand{text: text, bits: bits, place: &at}, err
 }
 
-// bitsOf is the size of a variable's elements, and zero for any other name. It makes no guess, since
+// bitsOf is the size of a variable's elements, and a byte for any other place. It makes no guess, since
 // a word taken for a byte would seem to be zero at 256.
-func (s *Symbols) bitsOf(name string) (int, error) {
-	switch symbol, found := s.symbols.Find(name); {
-	case symbol.Unit == 1 || symbol.Unit == 2 || symbol.Unit == 4:
-		return 8 * symbol.Unit, nil
-	case symbol.Unit > 0:
-		return 0, fmt.Errorf("%s has elements of %d bytes; put byte, word or dword before it to use a part", name, symbol.Unit)
-	case found && s.symbols.NamesData(symbol) && s.sizeOf(symbol) > 1:
-		return 0, fmt.Errorf("the type of %s is not known; put byte, word or dword before it", name)
+func (s *Symbols) bitsOf(label disasm.Region) (int, error) {
+	switch {
+	case label.Unit == 1 || label.Unit == 2 || label.Unit == 4:
+		return 8 * label.Unit, nil
+	case label.Unit > 0:
+		return 0, fmt.Errorf("%s has elements of %d bytes; put byte, word or dword before it to use a part", label.Name, label.Unit)
+	case label.Name != "" && s.symbols.NamesData(label) && s.sizeOf(label) > 1:
+		return 0, fmt.Errorf("the type of %s is not known; put byte, word or dword before it", label.Name)
 	}
-	return 0, nil
-}
-
-var bracketed, decimal = regexp.MustCompile(`\[[^\]]*\]`), regexp.MustCompile(`\b\d{1,9}\b`)
-
-// inHexadecimal gives the numbers in a source's brackets the form in which an address has them.
-func inHexadecimal(brackets string) string {
-	return decimal.ReplaceAllStringFunc(brackets, func(digits string) string {
-		number, _ := strconv.Atoi(digits) // there are too few to overflow
-		return fmt.Sprintf("%#x", number)
-	})
+	return 8, nil
 }
 
 func isQuoted(text string) bool { return len(text) >= 2 && (text[0] == '\'' || text[0] == '"') }
@@ -220,7 +199,7 @@ func (s *Symbols) parseAssignment(text string) (event scenario.Event, err error)
 	if err != nil {
 		return event, err
 	}
-	hasSize := len(t) > 0 && isSize(t[0])
+	hasSize := len(t) > 0 && SizeNamed(t[0]) > 0
 	target, err := s.parsePlace(&t)
 	if err != nil {
 		return event, err
@@ -235,19 +214,26 @@ func (s *Symbols) parseAssignment(text string) (event scenario.Event, err error)
 	if target.place == nil {
 		return setRegister(target.register, data)
 	}
-	span := target.place()
-	switch name, room := s.roomAt(span.Address); {
-	case name != "" && len(data) > room && (len(data) > target.bits/8 || !hasSize):
-		return event, fmt.Errorf("%s has room for %s from there, but this needs %d", name, display.Count(room, "byte"), len(data))
-	case inROM(span.Address) || inROM(span.Plus(len(data)-1)):
+	at := s.locate(*target.place)
+	if inROM(at) || inROM(at.Plus(len(data)-1)) {
 		return event, fmt.Errorf("%s is in ROM", target.text)
-	default:
-		return scenario.SetMemory(span.Segment, span.Offset, data), nil
 	}
+	name, room := s.roomAt(at, target.place.label)
+	// A word that is asked for at a bare address may lie across two variables.
+	if name != "" && len(data) > room && (len(data) > target.bits/8 || !hasSize || name == target.place.label.Name) {
+		return event, fmt.Errorf("%s has room for %s from there, but this needs %d", name, display.Count(room, "byte"), len(data))
+	}
+	return scenario.SetMemory(at.Segment, at.Offset, data), nil
 }
 
-// roomAt is what is left from an address to the end of its variable, if it lies in one.
-func (s *Symbols) roomAt(at cpu.Address) (name string, room int) {
+// roomAt is what is left from an address to the end of its variable: the one that was named, or else any in which it lies.
+func (s *Symbols) roomAt(at cpu.Address, named disasm.Region) (name string, room int) {
+	if size, known := s.symbols.Room(named); named.Name != "" && known && size > 0 && s.symbols.NamesData(named) {
+		if into := int(at.Linear()) - int(s.linear(named.Address)); into >= 0 {
+			room = max(max(size, named.Unit)-into, 0)
+		}
+		return named.Name, room
+	}
 	address := s.mapAddress(at.Linear())
 	for _, v := range s.symbols.Variables() {
 		if address >= v.Address && address < v.Address+v.Size {

@@ -30,22 +30,40 @@ func count(words []string) (uint64, error) {
 	return number(words[0], "the count", 1, math.MaxInt64)
 }
 
-// span reads ADDRESS [BYTES]. The size that is left out is a variable's, or else the usual one.
-func (s *Session) span(words []string, usualSize int) (cpu.Span, error) {
+// memory is what ADDRESS [BYTES] names. The address may have byte, word or dword before it.
+type memory struct {
+	cpu.Span // with no size, unless that is given or is a whole variable's
+	name     string
+	unit     int // of its elements, or 0 if that is not known
+}
+
+func (s *Session) parseMemory(words []string) (m memory, err error) {
+	size := 0
+	if len(words) > 1 && debugger.SizeNamed(words[0]) > 0 {
+		size, words = debugger.SizeNamed(words[0]), words[1:]
+		if len(words) > 1 && strings.EqualFold(words[0], "ptr") {
+			words = words[1:]
+		}
+	}
 	if len(words) == 0 || len(words) > 2 {
-		return cpu.Span{}, errUsage
+		return m, errUsage
 	}
-	span, err := s.debugger.Data(words[0])
-	if err != nil {
-		return span, err
+	m.name = words[0]
+	if m.Span, err = s.debugger.Data(m.name); err != nil {
+		return m, err
 	}
+	m.Size, m.unit = min(cmp.Or(size, m.Size), mostBytes), cmp.Or(size, s.debugger.UnitOf(m.name))
 	if len(words) == 2 {
-		size, err := number(words[1], "the size", 1, mostBytes)
-		span.Size = int(size)
-		return span, err
+		given, err := number(words[1], "the size", 1, mostBytes)
+		m.Size, m.unit = int(given), size
+		return m, err
 	}
-	span.Size = min(cmp.Or(span.Size, usualSize), mostBytes)
-	return span, nil
+	return m, nil
+}
+
+// value is one element, unless the size is known.
+func (m memory) value() cpu.Span {
+	return cpu.Span{Address: m.Address, Size: cmp.Or(m.Size, m.unit, 1)}
 }
 
 // isPlace tells `cell 5 0` from a variable called cell.

@@ -36,10 +36,10 @@ func commands() []command {
 		{"break", "b", "[ADDRESS | FILE:LINE | int NN [AH]] [if CONDITION]", "stop before an instruction or a service; alone, list the points", many, (*Session).addBreak},
 		{"watch", "w", "ADDRESS [BYTES] | cell COL ROW | pixel X Y [if CONDITION]", "stop when a value changes", many, (*Session).addWatch},
 		{"delete", "d", "[NUMBER]", "remove a breakpoint or a watch, or all", 1, (*Session).deletePoints},
-		{"who", "", "ADDRESS [BYTES] | REGISTER | cell COL ROW | pixel X Y", "find the instruction that last wrote it", 3, (*Session).who},
+		{"who", "", "ADDRESS [BYTES] | REGISTER | cell COL ROW | pixel X Y", "find the instruction that last wrote it", 4, (*Session).who},
 		{"regs", "r", "", "show the registers", 0, (*Session).registers},
-		{"mem", "m", "ADDRESS [BYTES]", "show memory", 2, (*Session).memory},
-		{"print", "p", "VARIABLE [BYTES] | REGISTER", "show a value", 2, (*Session).print},
+		{"mem", "m", "ADDRESS [BYTES]", "show memory", 4, (*Session).memory},
+		{"print", "p", "VARIABLE [BYTES] | REGISTER", "show a value", 4, (*Session).print},
 		{"vars", "v", "", "show all variables, each by its type", 0, (*Session).variables},
 		{"set", "", "REGISTER VALUE | [byte|word] ADDRESS VALUE...", "change a value, from here on", many, (*Session).set},
 		{"list", "l", "[ADDRESS | FILE:LINE]", "show the source, or else the disassembly", 1, (*Session).list},
@@ -86,7 +86,7 @@ func findCommand(word string) (command, error) {
 	return command{}, fmt.Errorf("unknown command %.40q; `help` lists the commands", word)
 }
 
-const addressHelp = `An ADDRESS is a label (total, total+2), or hexadecimal numbers and registers (1A0, B800:0, es:di).
+const addressHelp = `An ADDRESS is written as in a source (total, list+2, word [bp+10], es:di), or in hexadecimal (1A0, B800:0).
 Counts, lines and places on the screen are decimal. Ctrl-C interrupts a command.`
 
 const valueHelp = `A VALUE is written as in a source: 10, -1, 0Ah, 'A'. A CONDITION compares values, registers and

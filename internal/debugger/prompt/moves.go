@@ -142,7 +142,7 @@ func (s *Session) showChanges(c debugger.Changes) {
 		}
 	}
 	for _, change := range c.Memory {
-		parts = append(parts, fmt.Sprintf("[%s]=%s", s.name(change.At), briefValue(change.New)))
+		parts = append(parts, fmt.Sprintf("[%s]=%s", s.name(change.At), briefElements(change.New, change.Unit)))
 	}
 	if c.MoreMemory {
 		parts = append(parts, "and more memory")

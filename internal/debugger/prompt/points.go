@@ -35,6 +35,9 @@ func (s *Session) addBreak(_ context.Context, words []string) error {
 		point.Name = point.Service.String()
 	}
 	s.showPoint(s.debugger.Add(point))
+	if point.Service == nil && s.debugger.UnitOf(point.Name) > 0 {
+		s.printf("  this is data, which may never run; `watch %s` stops when it changes", point.Name)
+	}
 	return nil
 }
 
@@ -47,7 +50,7 @@ func (s *Session) addWatch(_ context.Context, words []string) error {
 	if err != nil {
 		return err
 	}
-	point := debugger.Point{Name: words[0]}
+	var point debugger.Point
 	_, isRegister := s.debugger.Register(words[0])
 	switch {
 	case s.isPlace(words):
@@ -55,7 +58,9 @@ func (s *Session) addWatch(_ context.Context, words []string) error {
 	case isRegister:
 		err = errors.New("a register cannot be watched, but `who` finds what wrote it; the memory that SI points at is [si]")
 	default:
-		point.Watched, err = s.span(words, 1)
+		var m memory
+		m, err = s.parseMemory(words)
+		point.Name, point.Watched = m.name, m.value()
 	}
 	if err != nil {
 		return err
@@ -135,12 +140,12 @@ func (s *Session) who(ctx context.Context, words []string) error {
 			return s.showWriter(register.Name, writer, err)
 		}
 	}
-	bytes, err := s.span(words, 1)
+	m, err := s.parseMemory(words)
 	if err != nil {
 		return err
 	}
-	writer, err := s.debugger.WhoWrote(ctx, bytes)
-	return s.showWriter(words[0], writer, err)
+	writer, err := s.debugger.WhoWrote(ctx, m.value())
+	return s.showWriter(m.name, writer, err)
 }
 
 func (s *Session) showWriter(what string, writer *result.Writer, err error) error {

@@ -54,6 +54,76 @@ func TestCommandsSayWhatTheyFind(t *testing.T) {
 	}
 }
 
+const withAFrame = `.model small, c
+.stack 100h
+.data
+list  dw 1, 2, 3
+both  label word
+lo    db 0
+hi    db 0
+pair  db 0, 0
+speed sword -5
+.code
+inner proc a:word, b:word, third:word, fourth:word
+      local acc:word
+      mov acc, 7
+      mov list+4, 256
+      mov byte ptr list+3, 2
+      mov both, 100h
+      mov word ptr pair, 201h
+      xor si, si
+      stc
+next: nop
+here: ret
+inner endp
+main  proc
+      mov ax, @data
+      mov ds, ax
+      invoke inner, 10, 20, 30, 40
+next: mov ax, 4C00h
+      int 21h
+main  endp
+end main`
+
+func TestEveryCommandReadsAnAddressAsTheSourceDoes(t *testing.T) {
+	spec, err := new(run.Loader).Open(t.Context(), testkit.WriteFile(t, t.TempDir(), "t.asm", []byte(withAFrame)), nil)
+	require.NoError(t, err)
+	const atNext = "break :20\ncontinue\ndelete\n"
+	for commands, want := range map[string]string{
+		"watch list+4 if list+4 == 256\ncontinue":     `list\+4: 0003 -> 0100`,
+		"watch both if both == 100h\ncontinue":        `both: 0000 -> 0100`,
+		"break next\ncontinue":                        `at 2 places(?s).*t.asm:20`,
+		"break speed":                                 "`watch speed` stops",
+		atNext:                                        `\[list\+2\]=0202,0100 \[hi\]=01 \[pair\]=01,02\n`,
+		atNext + "print list[2]":                      `= 0202 \(514\)`,
+		atNext + "print byte ptr list[si+5]":          `= 01 `,
+		atNext + "print both":                         `= 0100 \(256\)`,
+		atNext + "who list+2":                         `written by\n.*t.asm:15`,
+		atNext + "print word [bp+10]":                 `= 0028 \(40\)`,
+		atNext + "print [si+bp+0Ah] 2":                `= 0028 \(40\)`,
+		atNext + "who word -2[bp]":                    `written by\n.*t.asm:13`,
+		atNext + "set word 4[bp] 99\np word bp+4":     `= 0063 \(99\)`,
+		atNext + "set both 5\nprint lo":               `= 05 `,
+		atNext + "set dword list speed\nprint list+2": `= FFFF `,
+		atNext + "print [bp+1A]":                      `error: .*write hexadecimal as 1Ah`,
+		atNext + "print acc":                          `error: the program has no label "acc"`,
+		atNext + "set a 99":                           `error: the program has no label "a"`,
+		atNext + "set list+6 9":                       `error: list has room for 0 bytes`,
+		atNext + "set list-2 9":                       `error: list has room for 0 bytes`,
+		atNext + "set word lo 5":                      `error: lo has room for 1 byte `,
+
+		atNext + "break :21 if speed < 1 and signed cf > 0 and word [si+bp+4] == 10\ncontinue": `breakpoint 2, :21`,
+		atNext + "break :21 if speed > 0 or cf < 0\ncontinue":                                  `exited`,
+	} {
+		d, err := debugger.New(spec, nil, 0)
+		require.NoError(t, err)
+		var out strings.Builder
+		require.NoError(t, New(d, &out).Run(t.Context(), FromPipe(strings.NewReader(commands)), nil))
+		assert.Regexp(t, want, out.String(), commands)
+		d.Close()
+	}
+}
+
 func TestTheScreenHasColourOnlyIfAsked(t *testing.T) {
 	var out strings.Builder
 	s := newSession(t, &out, 0)

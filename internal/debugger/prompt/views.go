@@ -33,9 +33,9 @@ func (s *Session) registers(context.Context, []string) error {
 
 func (s *Session) memory(_ context.Context, words []string) error {
 	const usualSize = 64
-	span, err := s.span(words, usualSize)
+	m, err := s.parseMemory(words)
 	if err == nil {
-		s.dump(span)
+		s.dump(cpu.Span{Address: m.Address, Size: cmp.Or(m.Size, usualSize)})
 	}
 	return err
 }
@@ -62,24 +62,22 @@ func (s *Session) print(_ context.Context, words []string) error {
 			return nil
 		}
 	}
-	span, err := s.span(words, 1)
+	m, err := s.parseMemory(words)
 	if err != nil {
 		return err
 	}
-	unit := span.Size
-	if declared := s.debugger.UnitOf(words[0]); declared > 0 && len(words) == 1 {
-		unit = declared
-	}
+	span := m.value()
+	unit := cmp.Or(m.unit, span.Size)
 	switch isNumber := unit == 1 || unit == 2 || unit == 4; {
 	case isNumber && unit == span.Size:
-		s.printf("%s = %s", words[0], value(s.debugger.Read(span)))
-	case isNumber && unit > 1:
-		s.printf("%s = %d elements of %d bytes", words[0], span.Size/unit, unit)
+		s.printf("%s = %s", m.name, value(s.debugger.Read(span)))
+	case isNumber && unit > 1 && span.Size%unit == 0:
+		s.printf("%s = %d elements of %d bytes", m.name, span.Size/unit, unit)
 		for i, element := range slices.Collect(slices.Chunk(s.debugger.Read(span), unit)) {
 			s.printf("  +%-4d %s", i*unit, value(element))
 		}
 	default:
-		s.printf("%s = %d bytes", words[0], span.Size)
+		s.printf("%s = %d bytes", m.name, span.Size)
 		s.dump(span)
 	}
 	return nil
@@ -114,6 +112,23 @@ func briefValue(bytes []byte) string {
 		return briefValue(bytes[:most]) + ",..."
 	}
 	return strings.ReplaceAll(fmt.Sprintf("% X", bytes), " ", ",")
+}
+
+// briefElements is the first few, in hexadecimal.
+func briefElements(bytes []byte, unit int) string {
+	const most = 8
+	if unit == 0 {
+		return briefValue(bytes)
+	}
+	var shown []string
+	for element := range slices.Chunk(bytes[:min(len(bytes), most*unit)], unit) {
+		hexadecimal, _ := debugger.Readings(element)
+		shown = append(shown, hexadecimal)
+	}
+	if len(bytes) > most*unit {
+		shown = append(shown, "...")
+	}
+	return strings.Join(shown, ",")
 }
 
 // quote shows text on one line.

@@ -213,7 +213,7 @@ func (m *assembler) placeSymbol(s *symbol, t *dataType) {
 		s.own.Name = s.name
 	}
 	if t.isData() {
-		s.own.Unit = t.size
+		s.own.Unit, s.own.Signed = t.size, t.signed
 	}
 	s.own.Far = t == farType
 	m.beforeLabel(&s.own)

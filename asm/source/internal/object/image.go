@@ -92,7 +92,7 @@ func (a *Assembly) Map(r *Result) *disasm.Map {
 	labels := slices.DeleteFunc(slices.Clone(a.labels), func(l *Label) bool { return l.Name == "" || l.Section.Fixed })
 	slices.SortStableFunc(labels, func(x, y *Label) int { return cmp.Or(x.Section.Base-y.Section.Base, x.Offset-y.Offset) })
 	for i, l := range labels {
-		symbol := disasm.Region{Address: l.Section.Base + l.Offset + r.Shift, Unit: l.Unit, Far: l.Far, Name: display.Line(l.Name)}
+		symbol := disasm.Region{Address: l.Section.Base + l.Offset + r.Shift, Unit: l.Unit, Signed: l.Signed, Far: l.Far, Name: display.Line(l.Name)}
 		if l.Section.Unloaded {
 			symbol.Kind, symbol.Size = disasm.Variable, l.Section.Size-l.Offset
 		}

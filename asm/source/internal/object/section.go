@@ -2,8 +2,8 @@ package object
 
 import (
 	"bytes"
-	"cmp"
 	"hash/maphash"
+	"slices"
 
 	"com86/asm/disasm"
 	"com86/asm/internal/layout"
@@ -70,9 +70,9 @@ type Label struct {
 	Name    string
 	Section *Section
 	Offset  int
-	// Unit is the size of a variable's elements, and Far is for a procedure.
-	Unit int
-	Far  bool
+	// Unit and Signed are of a variable's elements, and Far is for a procedure.
+	Unit        int
+	Signed, Far bool
 
 	item *layout.Item
 	pass int
@@ -94,10 +94,13 @@ func (a *Assembly) Place(l *Label) {
 	a.labels = append(a.labels, l)
 }
 
-// Declare gives a unit to the label of the data that comes next, which may stand on a line of its own.
+// Declare gives a unit to the labels of the data that comes next, which may stand on lines of their own.
 func (a *Assembly) Declare(unit int) {
-	if last := len(a.labels) - 1; last >= 0 && a.labels[last].Section == a.Section && a.labels[last].Offset == a.Section.Here {
-		a.labels[last].Unit = cmp.Or(a.labels[last].Unit, unit)
+	for _, l := range slices.Backward(a.labels) {
+		if l.Section != a.Section || l.Offset != a.Section.Here || l.Unit != 0 {
+			break
+		}
+		l.Unit = unit
 	}
 }
 
