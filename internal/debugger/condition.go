@@ -90,9 +90,9 @@ func (c *Condition) holds() bool {
 
 func (c *Condition) fails(one comparison) bool {
 	value := func(o operand) int64 {
-		number, spare := c.symbols.valueOf(o), 64-cmp.Or(o.bits, one.left.bits)
-		if isFlag := spare == 63; one.isSigned && !isFlag {
-			return number << spare >> spare
+		number, bits := c.symbols.valueOf(o), cmp.Or(o.bits, one.left.bits)
+		if one.isSigned && bits > 1 { // a flag has no sign
+			return signExtend(number, bits)
 		}
 		return number
 	}

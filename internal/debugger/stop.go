@@ -146,15 +146,16 @@ func (d *Debugger) listChanges(changes *Changes, since *cpu.Snapshot) {
 		switch {
 		case linear < end, scratch.Has(linear) && !isVariable:
 			continue
-		case element.Linear() == end && !d.startsSymbol(end) && changes.Memory[last].Unit == unit:
-			changes.Memory[last].New = d.appendBytes(changes.Memory[last].New, element)
+		case element.Start == end && !d.startsSymbol(end) && changes.Memory[last].Unit == unit:
+			changes.Memory[last].New = d.appendBytes(changes.Memory[last].New, cpu.Span{Address: addressOf(end), Size: element.Size()})
 		case len(changes.Memory) == mostRuns:
 			changes.MoreMemory = true
 			return
 		default:
-			changes.Memory = append(changes.Memory, Change{element.Address, d.Read(element), unit})
+			at := d.addressFor(element.Start)
+			changes.Memory = append(changes.Memory, Change{at, d.Read(cpu.Span{Address: at, Size: element.Size()}), unit})
 		}
-		end = element.Linear() + uint32(element.Size)
+		end = element.End
 	}
 }
 

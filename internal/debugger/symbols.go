@@ -96,9 +96,9 @@ func (s *Symbols) startsSymbol(linear uint32) bool {
 
 // elementAt is the byte, word or dword of a variable that holds an address, or else just its byte.
 // The unit is 0 if the type is not known. A variable that is large enough to be a stack is not small.
-func (s *Symbols) elementAt(linear uint32) (element cpu.Span, unit int, inSmallVariable bool) {
+func (s *Symbols) elementAt(linear uint32) (element cpu.Range, unit int, inSmallVariable bool) {
 	const smallestStack = 64
-	element = cpu.Span{Address: s.addressFor(linear), Size: 1}
+	element = cpu.Range{Start: linear, End: linear + 1}
 	symbol, found := s.symbols.Symbol(s.mapAddress(linear))
 	if !found {
 		return element, 0, false
@@ -111,9 +111,10 @@ func (s *Symbols) elementAt(linear uint32) (element cpu.Span, unit int, inSmallV
 		unit = 2
 	}
 	if (unit == 2 || unit == 4) && size%unit == 0 {
-		element = cpu.Span{Address: element.Plus(-into % unit), Size: unit}
+		element.Start -= uint32(into % unit)
+		element.End = element.Start + uint32(unit)
 	}
-	return element, min(unit, element.Size), size < smallestStack
+	return element, min(unit, element.Size()), size < smallestStack
 }
 
 // Describe disassembles an instruction.

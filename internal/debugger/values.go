@@ -64,8 +64,8 @@ func (s *Symbols) valueOf(o operand) int64 {
 		var padded [8]byte
 		s.appendBytes(padded[:0], cpu.Span{Address: s.locate(*o.place), Size: o.bits / 8})
 		value := int64(binary.LittleEndian.Uint64(padded[:]))
-		if spare := 64 - o.bits; o.isSigned() {
-			return value << spare >> spare
+		if o.isSigned() {
+			return signExtend(value, o.bits)
 		}
 		return value
 	case o.bits > 0:
@@ -73,6 +73,8 @@ func (s *Symbols) valueOf(o operand) int64 {
 	}
 	return o.number
 }
+
+func signExtend(value int64, bits int) int64 { return value << (64 - bits) >> (64 - bits) }
 
 // parseOperand reads as a source is written: a variable's name is its value, and a number is decimal.
 func (s *Symbols) parseOperand(t *tokens) (operand, error) {
@@ -101,10 +103,10 @@ func (s *Symbols) parseOperand(t *tokens) (operand, error) {
 	return operand{text: text, number: number}, err
 }
 
+var sizes = map[string]int{"byte": 1, "word": 2, "dword": 4}
+
 // SizeNamed is the bytes that byte, word or dword stands for, and zero for any other word.
-func SizeNamed(word string) int {
-	return map[string]int{"byte": 1, "word": 2, "dword": 4}[strings.ToLower(word)]
-}
+func SizeNamed(word string) int { return sizes[strings.ToLower(word)] }
 
 // parsePlace reads a register, or an address with the size that it has or is given.
 func (s *Symbols) parsePlace(t *tokens) (operand, error) {

@@ -139,9 +139,9 @@ func firstItem(data []byte, unit int, isText bool) (item string, length int) {
 func Readings(bytes []byte) (hexadecimal, others string) {
 	var padded [8]byte
 	copy(padded[:], bytes)
-	unsigned, spare := binary.LittleEndian.Uint64(padded[:]), 64-8*len(bytes)
+	unsigned := binary.LittleEndian.Uint64(padded[:])
 	others = fmt.Sprint(unsigned)
-	if signed := int64(unsigned<<spare) >> spare; signed < 0 {
+	if signed := signExtend(int64(unsigned), 8*len(bytes)); signed < 0 {
 		others += fmt.Sprint(", ", signed)
 	}
 	if len(bytes) == 1 && isPrintable(bytes[0]) {

@@ -102,24 +102,16 @@ func value(bytes []byte) string {
 	return hexadecimal + " (" + others + ")"
 }
 
-// briefValue is a byte or a word in hexadecimal, or else the first few bytes.
-func briefValue(bytes []byte) string {
-	const most = 8
-	switch {
-	case len(bytes) == 2:
-		return fmt.Sprintf("%04X", binary.LittleEndian.Uint16(bytes))
-	case len(bytes) > most:
-		return briefValue(bytes[:most]) + ",..."
-	}
-	return strings.ReplaceAll(fmt.Sprintf("% X", bytes), " ", ",")
-}
+// briefValue is a byte or a word, or else the first few bytes.
+func briefValue(bytes []byte) string { return briefElements(bytes, 0) }
 
-// briefElements is the first few, in hexadecimal.
+// briefElements is the first few, in hexadecimal. With a unit of 0, two bytes are taken for a word.
 func briefElements(bytes []byte, unit int) string {
 	const most = 8
-	if unit == 0 {
-		return briefValue(bytes)
+	if unit == 0 && len(bytes) == 2 {
+		unit = 2
 	}
+	unit = max(unit, 1)
 	var shown []string
 	for element := range slices.Chunk(bytes[:min(len(bytes), most*unit)], unit) {
 		hexadecimal, _ := debugger.Readings(element)
