@@ -222,3 +222,19 @@ func TestQuickClicksLeaveThePageAndTheEngineAgreed(t *testing.T) {
 	assert.Regexp(t, "^int 0x10", p.nextLine())
 	assert.Empty(t, p.Texts(".notice, #inspector"))
 }
+
+func TestThePageIsBusyUntilMemoryHasCome(t *testing.T) {
+	p := open(t)
+	p.run("Exited")
+	p.Click("#show-memory")
+	p.js(`{
+		const post = Worker.prototype.postMessage;
+		Worker.prototype.postMessage = function (request) { setTimeout(() => post.call(this, request), 300); };
+		"";
+	}`)
+	p.Click("#address")
+	p.Press("count\r")
+	assert.Equal(t, "0192:0130", p.js(`document.querySelector("#memory .value").dataset.name`))
+	p.Press("x\r")
+	assert.Contains(t, p.Text("#notices"), "countx")
+}

@@ -204,7 +204,11 @@ export async function stop(): Promise<void> {
 
 export async function showMemory(address: string): Promise<void> {
   if (!isPaused()) return;
-  state.value = await exclusive(call("look", { memory: address }));
+  isBusy.value = true;
+  state.value = await exclusive(call("look", { memory: address })).catch((error: unknown) => {
+    if (!(error instanceof Interrupted)) isBusy.value = false; // else a later request has taken over
+    throw error;
+  });
   memoryAddress = address;
   await completeHistory();
 }
