@@ -48,8 +48,9 @@ const isPaused = (): boolean => state.peek() !== null && !isMoving;
 /** The engine drops a request for the machine when the next comes, and so does this. */
 async function exclusive<T>(request: Promise<T>): Promise<T> {
   const mine = ++latest;
-  await Promise.allSettled([request]);
+  const [{ status }] = await Promise.allSettled([request]);
   if (mine !== latest) throw new Interrupted();
+  if (status === "rejected") isBusy.value = false; // nothing will follow from it
   return request;
 }
 
@@ -97,9 +98,6 @@ async function arrive(request: Promise<State>, kind: typeof running.value): Prom
     show(now);
     revealNext();
     return now;
-  } catch (error) {
-    if (mine === latest) isBusy.value = false;
-    throw error;
   } finally {
     clearTimeout(timer);
     if (mine === latest) {
@@ -205,10 +203,7 @@ export async function stop(): Promise<void> {
 export async function showMemory(address: string): Promise<void> {
   if (!isPaused()) return;
   isBusy.value = true;
-  state.value = await exclusive(call("look", { memory: address })).catch((error: unknown) => {
-    if (!(error instanceof Interrupted)) isBusy.value = false; // else a later request has taken over
-    throw error;
-  });
+  state.value = await exclusive(call("look", { memory: address }));
   memoryAddress = address;
   await completeHistory();
 }
